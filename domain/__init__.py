@@ -1,0 +1,1 @@
+"""Rules, models and SQL, a package per feature."""

@@ -1,0 +1,1 @@
+"""Who may call: users, collectors, their tokens, and workspaces."""

@@ -1,0 +1,78 @@
+from uuid import UUID
+
+from tortoise import Model, fields
+from tortoise.contrib.postgres.fields import ArrayField
+from tortoise.fields.db_defaults import Now
+
+
+class User(Model):
+    id = fields.BigIntField(primary_key=True)
+    name = fields.TextField()
+    is_admin = fields.BooleanField(db_default=False)
+    created_at = fields.DatetimeField(db_default=Now())
+
+    class Meta:
+        table = "users"
+
+
+class Workspace(Model):
+    id = fields.BigIntField(primary_key=True)
+    name = fields.TextField()
+    owner: fields.ForeignKeyRelation[User] = fields.ForeignKeyField("models.User", False)
+    owner_id: int
+    created_at = fields.DatetimeField(db_default=Now())
+
+    class Meta:
+        table = "workspaces"
+
+
+class Membership(Model):
+    id = fields.BigIntField(primary_key=True)
+    user: fields.ForeignKeyRelation[User] = fields.ForeignKeyField("models.User", False)
+    workspace: fields.ForeignKeyRelation[Workspace] = fields.ForeignKeyField(
+        "models.Workspace", False
+    )
+
+    class Meta:
+        table = "memberships"
+        unique_together = (("user", "workspace"),)
+
+
+class Collector(Model):
+    id = fields.UUIDField(primary_key=True)
+    name = fields.TextField()
+    # The job types it may lease; null for all.
+    capabilities: list[str] | None = ArrayField("text", null=True)
+    last_seen_at = fields.DatetimeField(null=True)
+    # The length of its latest cool-down, or 0 if it has had a success since.
+    cooldown_seconds = fields.IntField(db_default=0)
+    cooldown_until = fields.DatetimeField(null=True)
+    # The job that caused the cool-down, which must not be its next.
+    avoided_job_id = fields.UUIDField(null=True)
+    revoked_at = fields.DatetimeField(null=True)
+    created_at = fields.DatetimeField(db_default=Now())
+
+    class Meta:
+        table = "collectors"
+
+
+class Token(Model):
+    """Belongs to a user or to a collector. Only its SHA-256 digest is kept."""
+
+    id = fields.BigIntField(primary_key=True)
+    digest = fields.CharField(64, unique=True)
+    name = fields.TextField()
+    user: fields.ForeignKeyNullableRelation[User] = fields.ForeignKeyField(
+        "models.User", False, null=True
+    )
+    user_id: int | None
+    collector: fields.ForeignKeyNullableRelation[Collector] = fields.ForeignKeyField(
+        "models.Collector", False, null=True
+    )
+    collector_id: UUID | None
+    last_used_at = fields.DatetimeField(null=True)
+    revoked_at = fields.DatetimeField(null=True)
+    created_at = fields.DatetimeField(db_default=Now())
+
+    class Meta:
+        table = "tokens"

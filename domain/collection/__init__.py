@@ -1,0 +1,1 @@
+"""The queue of scrape jobs that collectors lease."""

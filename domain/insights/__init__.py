@@ -1,0 +1,1 @@
+"""Growth, engagement, the change feed and exports."""

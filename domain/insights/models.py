@@ -1,0 +1,1 @@
+__models__: list[type] = []

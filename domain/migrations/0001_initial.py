@@ -1,0 +1,685 @@
+from pathlib import Path
+from uuid import uuid4
+
+from orjson import loads
+from tortoise import fields, migrations
+from tortoise.contrib.postgres.fields import ArrayField
+from tortoise.fields.base import OnDelete
+from tortoise.fields.data import JSON_DUMPS
+from tortoise.fields.db_defaults import Now
+from tortoise.migrations import operations as ops
+
+# Constraints, indexes and functions that models cannot declare, a file per feature.
+RULES = Path(__file__).with_name("initial")
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    operations = [
+        ops.CreateModel(
+            name="Collector",
+            fields=[
+                (
+                    "id",
+                    fields.UUIDField(primary_key=True, default=uuid4, unique=True, db_index=True),
+                ),
+                ("name", fields.TextField(unique=False)),
+                ("capabilities", ArrayField(null=True, element_type="TEXT")),
+                (
+                    "last_seen_at",
+                    fields.DatetimeField(null=True, auto_now=False, auto_now_add=False),
+                ),
+                ("cooldown_seconds", fields.IntField(db_default=0)),
+                (
+                    "cooldown_until",
+                    fields.DatetimeField(null=True, auto_now=False, auto_now_add=False),
+                ),
+                ("avoided_job_id", fields.UUIDField(null=True)),
+                ("revoked_at", fields.DatetimeField(null=True, auto_now=False, auto_now_add=False)),
+                (
+                    "created_at",
+                    fields.DatetimeField(db_default=Now(), auto_now=False, auto_now_add=False),
+                ),
+            ],
+            options={"table": "collectors", "app": "models", "pk_attr": "id"},
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="CollectorDay",
+            fields=[
+                (
+                    "id",
+                    fields.BigIntField(
+                        generated=True, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
+                ("collector_id", fields.UUIDField()),
+                ("date", fields.DateField()),
+                ("completed", fields.IntField(db_default=0)),
+                ("failed", fields.IntField(db_default=0)),
+            ],
+            options={
+                "table": "collector_days",
+                "app": "models",
+                "unique_together": (("collector_id", "date"),),
+                "pk_attr": "id",
+                "table_description": "What a collector did on a day.",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="CollectorJob",
+            fields=[
+                (
+                    "id",
+                    fields.UUIDField(primary_key=True, default=uuid4, unique=True, db_index=True),
+                ),
+                ("position", fields.BigIntField()),
+                ("source", fields.TextField(unique=False)),
+                ("status", fields.TextField(db_default="queued", unique=False)),
+                ("is_low_priority", fields.BooleanField(db_default=False)),
+                ("priority", fields.SmallIntField()),
+                (
+                    "available_at",
+                    fields.DatetimeField(db_default=Now(), auto_now=False, auto_now_add=False),
+                ),
+                ("handle", fields.TextField(unique=False)),
+                ("external_id", fields.TextField(null=True, unique=False)),
+                ("profile_id", fields.BigIntField(null=True)),
+                ("import_item_id", fields.BigIntField(null=True)),
+                ("payload", fields.JSONField(encoder=JSON_DUMPS, decoder=loads)),
+                ("attempts", fields.SmallIntField(db_default=0)),
+                ("lease_number", fields.IntField(db_default=0)),
+                ("leased_by", fields.UUIDField(null=True)),
+                ("leased_at", fields.DatetimeField(null=True, auto_now=False, auto_now_add=False)),
+                (
+                    "lease_expires_at",
+                    fields.DatetimeField(null=True, auto_now=False, auto_now_add=False),
+                ),
+                ("strikes", fields.SmallIntField(db_default=0)),
+                ("result", fields.JSONField(null=True, encoder=JSON_DUMPS, decoder=loads)),
+                ("warnings", fields.JSONField(null=True, encoder=JSON_DUMPS, decoder=loads)),
+                ("error_code", fields.TextField(null=True, unique=False)),
+                ("error_message", fields.TextField(null=True, unique=False)),
+                (
+                    "finished_at",
+                    fields.DatetimeField(null=True, auto_now=False, auto_now_add=False),
+                ),
+                ("stored_at", fields.DatetimeField(null=True, auto_now=False, auto_now_add=False)),
+                ("store_error", fields.TextField(null=True, unique=False)),
+                (
+                    "created_at",
+                    fields.DatetimeField(db_default=Now(), auto_now=False, auto_now_add=False),
+                ),
+            ],
+            options={"table": "collector_jobs", "app": "models", "pk_attr": "id"},
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="DailyMetric",
+            fields=[
+                ("profile_id", fields.BigIntField(primary_key=True, unique=True, db_index=True)),
+                ("scraped_at", fields.DatetimeField(auto_now=False, auto_now_add=False)),
+                ("date", fields.DateField()),
+                ("followers_count", fields.IntField(null=True)),
+                ("following_count", fields.IntField(null=True)),
+                ("post_count", fields.IntField(null=True)),
+                ("collector_id", fields.UUIDField(null=True)),
+                ("is_rounded", fields.BooleanField(db_default=False)),
+                ("daily_raw", fields.JSONField(null=True, encoder=JSON_DUMPS, decoder=loads)),
+            ],
+            options={
+                "table": "daily_metrics",
+                "app": "models",
+                "pk_attr": "profile_id",
+                "table_description": "The table's key is (profile_id, date), which Tortoise cannot declare: only read with it.",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="ImportItem",
+            fields=[
+                (
+                    "id",
+                    fields.BigIntField(
+                        generated=True, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
+                ("run_id", fields.BigIntField()),
+                ("profile_id", fields.BigIntField(null=True)),
+                ("row", fields.IntField()),
+                ("input", fields.TextField(unique=False)),
+                ("name", fields.TextField(null=True, unique=False)),
+                ("handle", fields.TextField(null=True, unique=False)),
+                ("status", fields.TextField(unique=False)),
+                ("message", fields.TextField(null=True, unique=False)),
+            ],
+            options={
+                "table": "import_items",
+                "app": "models",
+                "pk_attr": "id",
+                "table_description": "Ids rise in input order.",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="OutboxEntry",
+            fields=[
+                (
+                    "id",
+                    fields.BigIntField(
+                        generated=True, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
+                ("topic", fields.TextField(unique=False)),
+                ("key", fields.TextField(unique=False)),
+                ("priority", fields.SmallIntField(db_default=0)),
+                ("failures", fields.SmallIntField(db_default=0)),
+                (
+                    "available_at",
+                    fields.DatetimeField(db_default=Now(), auto_now=False, auto_now_add=False),
+                ),
+            ],
+            options={
+                "table": "outbox",
+                "app": "models",
+                "pk_attr": "id",
+                "table_description": "Work that a transaction left for the workers. It is deleted by the one that does it.",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="PostMetric",
+            fields=[
+                ("post_id", fields.BigIntField(primary_key=True, unique=True, db_index=True)),
+                ("scraped_at", fields.DatetimeField(auto_now=False, auto_now_add=False)),
+                ("likes_count", fields.IntField(null=True)),
+                ("comments_count", fields.IntField(null=True)),
+            ],
+            options={
+                "table": "post_metrics",
+                "app": "models",
+                "pk_attr": "post_id",
+                "table_description": "The table's key is (post_id, scraped_at), which Tortoise cannot declare: only read with it.",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="Profile",
+            fields=[
+                (
+                    "id",
+                    fields.BigIntField(
+                        generated=True, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
+                ("handle", fields.TextField(unique=False)),
+                ("external_id", fields.TextField(null=True, unique=False)),
+                ("title", fields.TextField(null=True, unique=False)),
+                ("bio", fields.TextField(null=True, unique=False)),
+                ("thumbnail_url", fields.TextField(null=True, unique=False)),
+                ("external_url", fields.TextField(null=True, unique=False)),
+                ("bio_links", ArrayField(null=True, element_type="TEXT")),
+                ("category", fields.TextField(null=True, unique=False)),
+                ("profile_type", fields.TextField(null=True, unique=False)),
+                ("language", fields.TextField(null=True, unique=False)),
+                ("is_language_reported", fields.BooleanField(db_default=False)),
+                ("country", fields.TextField(null=True, unique=False)),
+                ("ai_keywords", ArrayField(null=True, element_type="TEXT")),
+                ("profile_data", fields.JSONField(null=True, encoder=JSON_DUMPS, decoder=loads)),
+                ("is_verified", fields.BooleanField(null=True)),
+                ("is_private", fields.BooleanField(null=True)),
+                ("followers_count", fields.IntField(null=True)),
+                ("following_count", fields.IntField(null=True)),
+                ("post_count", fields.IntField(null=True)),
+                (
+                    "last_scraped_at",
+                    fields.DatetimeField(null=True, auto_now=False, auto_now_add=False),
+                ),
+                ("last_daily_scrape_on", fields.DateField(null=True)),
+                ("glitch_on", fields.DateField(null=True)),
+                ("pause_reason", fields.TextField(null=True, unique=False)),
+                ("blocked_at", fields.DatetimeField(null=True, auto_now=False, auto_now_add=False)),
+                (
+                    "sanitized_at",
+                    fields.DatetimeField(null=True, auto_now=False, auto_now_add=False),
+                ),
+                (
+                    "archived_at",
+                    fields.DatetimeField(null=True, auto_now=False, auto_now_add=False),
+                ),
+                (
+                    "created_at",
+                    fields.DatetimeField(db_default=Now(), auto_now=False, auto_now_add=False),
+                ),
+            ],
+            options={
+                "table": "profiles",
+                "app": "models",
+                "pk_attr": "id",
+                "table_description": "The table also has `is_excluded`, generated from the three exclusion times.",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="FormerHandle",
+            fields=[
+                (
+                    "id",
+                    fields.BigIntField(
+                        generated=True, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
+                (
+                    "profile",
+                    fields.ForeignKeyField(
+                        "models.Profile",
+                        source_field="profile_id",
+                        db_index=True,
+                        db_constraint=True,
+                        to_field="id",
+                        related_name=False,
+                        on_delete=OnDelete.CASCADE,
+                    ),
+                ),
+                ("handle", fields.TextField(unique=False)),
+                ("replaced_at", fields.DatetimeField(auto_now=False, auto_now_add=False)),
+                ("is_taken", fields.BooleanField(db_default=False)),
+            ],
+            options={"table": "former_handles", "app": "models", "pk_attr": "id"},
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="Post",
+            fields=[
+                (
+                    "id",
+                    fields.BigIntField(
+                        generated=True, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
+                (
+                    "profile",
+                    fields.ForeignKeyField(
+                        "models.Profile",
+                        source_field="profile_id",
+                        db_constraint=True,
+                        to_field="id",
+                        related_name=False,
+                        on_delete=OnDelete.RESTRICT,
+                    ),
+                ),
+                ("code", fields.TextField(unique=False)),
+                ("shortcode", fields.TextField(unique=False)),
+                ("type", fields.TextField(null=True, unique=False)),
+                ("url", fields.TextField(null=True, unique=False)),
+                ("thumbnail_url", fields.TextField(null=True, unique=False)),
+                ("alt_text", fields.TextField(null=True, unique=False)),
+                ("caption", fields.TextField(null=True, unique=False)),
+                ("taken_at", fields.DatetimeField(null=True, auto_now=False, auto_now_add=False)),
+                ("first_seen_at", fields.DatetimeField(auto_now=False, auto_now_add=False)),
+                ("last_seen_at", fields.DatetimeField(auto_now=False, auto_now_add=False)),
+            ],
+            options={"table": "posts", "app": "models", "pk_attr": "id"},
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="SearchEntry",
+            fields=[
+                (
+                    "profile",
+                    fields.OneToOneField(
+                        "models.Profile",
+                        source_field="profile_id",
+                        primary_key=True,
+                        db_index=True,
+                        db_constraint=True,
+                        to_field="id",
+                        related_name=False,
+                        on_delete=OnDelete.CASCADE,
+                    ),
+                ),
+                ("names", fields.TextField(unique=False)),
+                ("keywords", ArrayField(element_type="TEXT")),
+            ],
+            options={
+                "table": "profile_search",
+                "app": "models",
+                "pk_attr": "profile_id",
+                "table_description": "What finds a profile, folded. Apart from the profile, so a scrape rewrites no text index.",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="Tick",
+            fields=[
+                (
+                    "name",
+                    fields.CharField(primary_key=True, unique=True, db_index=True, max_length=60),
+                ),
+                ("ran_at", fields.DatetimeField(auto_now=False, auto_now_add=False)),
+            ],
+            options={
+                "table": "ticks",
+                "app": "models",
+                "pk_attr": "name",
+                "table_description": "When a recurring task last ran, so that it runs once however many schedulers there are.",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="User",
+            fields=[
+                (
+                    "id",
+                    fields.BigIntField(
+                        generated=True, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
+                ("name", fields.TextField(unique=False)),
+                ("is_admin", fields.BooleanField(db_default=False)),
+                (
+                    "created_at",
+                    fields.DatetimeField(db_default=Now(), auto_now=False, auto_now_add=False),
+                ),
+            ],
+            options={"table": "users", "app": "models", "pk_attr": "id"},
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="Favorite",
+            fields=[
+                (
+                    "id",
+                    fields.BigIntField(
+                        generated=True, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
+                (
+                    "user",
+                    fields.ForeignKeyField(
+                        "models.User",
+                        source_field="user_id",
+                        db_constraint=True,
+                        to_field="id",
+                        related_name=False,
+                        on_delete=OnDelete.CASCADE,
+                    ),
+                ),
+                (
+                    "profile",
+                    fields.ForeignKeyField(
+                        "models.Profile",
+                        source_field="profile_id",
+                        db_index=True,
+                        db_constraint=True,
+                        to_field="id",
+                        related_name=False,
+                        on_delete=OnDelete.CASCADE,
+                    ),
+                ),
+            ],
+            options={
+                "table": "favorites",
+                "app": "models",
+                "unique_together": (("user", "profile"),),
+                "pk_attr": "id",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="Token",
+            fields=[
+                (
+                    "id",
+                    fields.BigIntField(
+                        generated=True, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
+                ("digest", fields.CharField(unique=True, max_length=64)),
+                ("name", fields.TextField(unique=False)),
+                (
+                    "user",
+                    fields.ForeignKeyField(
+                        "models.User",
+                        source_field="user_id",
+                        null=True,
+                        db_constraint=True,
+                        to_field="id",
+                        related_name=False,
+                        on_delete=OnDelete.CASCADE,
+                    ),
+                ),
+                (
+                    "collector",
+                    fields.ForeignKeyField(
+                        "models.Collector",
+                        source_field="collector_id",
+                        null=True,
+                        db_constraint=True,
+                        to_field="id",
+                        related_name=False,
+                        on_delete=OnDelete.CASCADE,
+                    ),
+                ),
+                (
+                    "last_used_at",
+                    fields.DatetimeField(null=True, auto_now=False, auto_now_add=False),
+                ),
+                ("revoked_at", fields.DatetimeField(null=True, auto_now=False, auto_now_add=False)),
+                (
+                    "created_at",
+                    fields.DatetimeField(db_default=Now(), auto_now=False, auto_now_add=False),
+                ),
+            ],
+            options={
+                "table": "tokens",
+                "app": "models",
+                "pk_attr": "id",
+                "table_description": "Belongs to a user or to a collector. Only its SHA-256 digest is kept.",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="Workspace",
+            fields=[
+                (
+                    "id",
+                    fields.BigIntField(
+                        generated=True, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
+                ("name", fields.TextField(unique=False)),
+                (
+                    "owner",
+                    fields.ForeignKeyField(
+                        "models.User",
+                        source_field="owner_id",
+                        db_constraint=True,
+                        to_field="id",
+                        related_name=False,
+                        on_delete=OnDelete.CASCADE,
+                    ),
+                ),
+                (
+                    "created_at",
+                    fields.DatetimeField(db_default=Now(), auto_now=False, auto_now_add=False),
+                ),
+            ],
+            options={"table": "workspaces", "app": "models", "pk_attr": "id"},
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="ImportRun",
+            fields=[
+                (
+                    "id",
+                    fields.BigIntField(
+                        generated=True, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
+                (
+                    "workspace",
+                    fields.ForeignKeyField(
+                        "models.Workspace",
+                        source_field="workspace_id",
+                        db_constraint=True,
+                        to_field="id",
+                        related_name=False,
+                        on_delete=OnDelete.CASCADE,
+                    ),
+                ),
+                (
+                    "created_by",
+                    fields.ForeignKeyField(
+                        "models.User",
+                        source_field="created_by_id",
+                        db_constraint=True,
+                        to_field="id",
+                        related_name=False,
+                        on_delete=OnDelete.CASCADE,
+                    ),
+                ),
+                ("file_name", fields.TextField(null=True, unique=False)),
+                ("idempotency_key", fields.TextField(null=True, unique=False)),
+                ("fingerprint", fields.TextField(unique=False)),
+                ("status", fields.TextField(db_default="queued", unique=False)),
+                ("is_large", fields.BooleanField()),
+                ("total", fields.IntField()),
+                ("pending", fields.IntField()),
+                ("succeeded", fields.IntField(db_default=0)),
+                ("failed", fields.IntField(db_default=0)),
+                ("skipped", fields.IntField(db_default=0)),
+                ("dispatched_through", fields.BigIntField(db_default=0)),
+                (
+                    "created_at",
+                    fields.DatetimeField(db_default=Now(), auto_now=False, auto_now_add=False),
+                ),
+                (
+                    "finished_at",
+                    fields.DatetimeField(null=True, auto_now=False, auto_now_add=False),
+                ),
+            ],
+            options={"table": "import_runs", "app": "models", "pk_attr": "id"},
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="Membership",
+            fields=[
+                (
+                    "id",
+                    fields.BigIntField(
+                        generated=True, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
+                (
+                    "user",
+                    fields.ForeignKeyField(
+                        "models.User",
+                        source_field="user_id",
+                        db_constraint=True,
+                        to_field="id",
+                        related_name=False,
+                        on_delete=OnDelete.CASCADE,
+                    ),
+                ),
+                (
+                    "workspace",
+                    fields.ForeignKeyField(
+                        "models.Workspace",
+                        source_field="workspace_id",
+                        db_constraint=True,
+                        to_field="id",
+                        related_name=False,
+                        on_delete=OnDelete.CASCADE,
+                    ),
+                ),
+            ],
+            options={
+                "table": "memberships",
+                "app": "models",
+                "unique_together": (("user", "workspace"),),
+                "pk_attr": "id",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="Watcher",
+            fields=[
+                (
+                    "id",
+                    fields.BigIntField(
+                        generated=True, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
+                (
+                    "workspace",
+                    fields.ForeignKeyField(
+                        "models.Workspace",
+                        source_field="workspace_id",
+                        db_constraint=True,
+                        to_field="id",
+                        related_name=False,
+                        on_delete=OnDelete.CASCADE,
+                    ),
+                ),
+                ("name", fields.TextField(unique=False)),
+                (
+                    "created_at",
+                    fields.DatetimeField(db_default=Now(), auto_now=False, auto_now_add=False),
+                ),
+            ],
+            options={
+                "table": "watchers",
+                "app": "models",
+                "pk_attr": "id",
+                "table_description": "A name under which a workspace follows one or more profiles.",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="WatcherSource",
+            fields=[
+                (
+                    "id",
+                    fields.BigIntField(
+                        generated=True, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
+                (
+                    "watcher",
+                    fields.ForeignKeyField(
+                        "models.Watcher",
+                        source_field="watcher_id",
+                        db_index=True,
+                        db_constraint=True,
+                        to_field="id",
+                        related_name=False,
+                        on_delete=OnDelete.CASCADE,
+                    ),
+                ),
+                ("workspace_id", fields.BigIntField()),
+                (
+                    "profile",
+                    fields.ForeignKeyField(
+                        "models.Profile",
+                        source_field="profile_id",
+                        db_index=True,
+                        db_constraint=True,
+                        to_field="id",
+                        related_name=False,
+                        on_delete=OnDelete.CASCADE,
+                    ),
+                ),
+            ],
+            options={
+                "table": "watcher_sources",
+                "app": "models",
+                "unique_together": (("workspace_id", "profile"),),
+                "pk_attr": "id",
+            },
+            bases=["Model"],
+        ),
+        *(ops.RunSQL(path.read_text("utf-8")) for path in sorted(RULES.glob("*.sql"))),
+    ]

@@ -1,0 +1,1 @@
+"""Posts and their metrics over time."""

@@ -1,0 +1,1 @@
+"""Instagram profiles, their daily metrics, and the rules for changing them."""

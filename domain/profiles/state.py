@@ -1,0 +1,53 @@
+"""A profile as the rules see it, without a database."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any
+
+
+@dataclass(slots=True)
+class ProfileState:
+    """The columns that a scrape result can change, and whether the profile is excluded."""
+
+    id: int
+    handle: str
+    external_id: str | None = None
+    title: str | None = None
+    bio: str | None = None
+    thumbnail_url: str | None = None
+    external_url: str | None = None
+    bio_links: list[str] | None = None
+    category: str | None = None
+    profile_type: str | None = None
+    language: str | None = None
+    is_language_reported: bool = False
+    country: str | None = None
+    ai_keywords: list[str] | None = None
+    profile_data: Any = None
+    is_verified: bool | None = None
+    is_private: bool | None = None
+    followers_count: int | None = None
+    following_count: int | None = None
+    post_count: int | None = None
+    last_scraped_at: datetime | None = None
+    last_daily_scrape_on: date | None = None
+    glitch_on: date | None = None
+    pause_reason: str | None = None
+    is_excluded: bool = False
+
+
+@dataclass(slots=True)
+class ProfileUpdate:
+    """What one stored result did to a profile. Other features keep their own tables by it."""
+
+    # None if the result created the profile.
+    before: ProfileState | None
+    after: ProfileState
+    scraped_at: datetime
+    # The posts that this result was the first to bring.
+    new_post_ids: list[int] = field(default_factory=list)
+
+    @property
+    def is_latest(self) -> bool:
+        """False for a late result, which only filled history."""
+        return self.scraped_at == self.after.last_scraped_at

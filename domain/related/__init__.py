@@ -1,0 +1,1 @@
+"""Keywords, links, related profiles and lookalikes."""

@@ -1,0 +1,1 @@
+"""What a finished job changes: the one place where the features meet."""

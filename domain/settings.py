@@ -1,0 +1,72 @@
+"""Every number an operator may tune, each read from a POSTBOX_* environment variable."""
+
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, PositiveInt, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from domain.errors import SetupError
+
+Priority = Annotated[int, Field(ge=0, le=1000)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="POSTBOX_", env_ignore_empty=True)
+
+    # Unset, `postbox up` runs servers of its own under data_dir.
+    database_url: str | None = None
+    redis_url: str | None = None
+    data_dir: Path | None = None
+    # Per pool and process. Too low and requests wait; too high and PostgreSQL runs out.
+    database_connections: PositiveInt = 10
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    # Too short and slow collectors lose their work; too long and a vanished one holds a job up.
+    lease_seconds: PositiveInt = 300
+    lease_max_seconds: PositiveInt = 1800
+    job_attempts: PositiveInt = 5
+    # The wait after a job's first failure; it doubles with each further one.
+    job_backoff_seconds: PositiveInt = 30
+    job_retention_days: PositiveInt = 14
+    # Too short and a rate-limited browser is blocked for longer.
+    cooldown_seconds: PositiveInt = 60
+    cooldown_max_seconds: PositiveInt = 3600
+
+    # Fewer days give denser history and need more collectors.
+    instagram_rotation_days: PositiveInt = 3
+    instagram_priority_default: Priority = 0
+    instagram_priority_favorite: Priority = 20
+    instagram_priority_candidate: Priority = 40
+    instagram_priority_top_leader: Priority = 50
+    instagram_priority_new_profile: Priority = 60
+
+    # Points for a related profile, by the least number of users whose favourite it is.
+    instagram_favorite_tiers: dict[int, int] = {20: 10, 10: 8, 5: 6, 2: 4, 1: 2}
+
+    gemini_api_key: SecretStr | None = Field(None, validation_alias="GEMINI_API_KEY")
+    gemini_model: str = "gemini-flash-lite-latest"
+    gemini_url: str | None = None
+
+    # Web origins that may call the API from a browser, beside Postbox's own and extensions'.
+    allowed_origins: str = ""
+    # Requests per token and process. A busy collector needs a few, a dashboard a few dozen.
+    requests_per_second: PositiveInt = 1000
+    # Objects that one operation may ask for, nested page sizes multiplied.
+    max_query_cost: PositiveInt = 100_000
+    statement_seconds: PositiveInt = 10
+    sockets_per_token: PositiveInt = 100
+    subscriptions_per_token: PositiveInt = 1000
+
+
+@cache
+def settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        name = f"POSTBOX_{error['loc'][0]}".upper()
+        raise SetupError(
+            f"{name} is {error['input']!r}, but {error['msg'].lower()}. Correct it or unset it."
+        ) from None

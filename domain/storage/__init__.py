@@ -1,0 +1,1 @@
+"""PostgreSQL holds every fact; Redis only wakes things."""

@@ -1,0 +1,157 @@
+"""The connection pool and transactions, shared by Tortoise and named SQL."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, cast
+
+import asyncpg
+import orjson
+from tortoise import Tortoise
+from tortoise.backends.asyncpg.client import AsyncpgDBClient
+from tortoise.transactions import in_transaction
+
+from domain.settings import settings
+
+if TYPE_CHECKING:
+    Connection = asyncpg.Connection[asyncpg.Record]
+    Pool = asyncpg.Pool[asyncpg.Record]
+else:
+    Connection, Pool = asyncpg.Connection, asyncpg.Pool
+
+FEATURES_WITH_MODELS = (
+    "storage",
+    "accounts",
+    "profiles",
+    "posts",
+    "watching",
+    "collection",
+    "imports",
+    "scheduling",
+    "related",
+    "insights",
+)
+CONNECT_SECONDS = 3
+# Days are UTC everywhere, and compiling costs more than any statement here takes.
+SESSION = {"TimeZone": "UTC", "jit": "off", "application_name": "postbox"}
+
+# What asyncpg raises while PostgreSQL is down, starting, stopping or full.
+OUTAGES = (
+    OSError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.AdminShutdownError,
+    asyncpg.CrashShutdownError,
+    asyncpg.CannotConnectNowError,
+    asyncpg.InsufficientResourcesError,
+)
+
+
+def is_outage(error: BaseException) -> bool:
+    """Whether the database failed, as opposed to the work that it was given."""
+    if isinstance(error, asyncpg.InterfaceError):
+        return any(word in str(error) for word in ("closed", "closing", "released"))
+    return isinstance(error, OUTAGES)
+
+
+@dataclass
+class _Transaction:
+    connection: Connection
+    after_commit: list[Callable[[], None]] = field(default_factory=list)
+
+
+_current: ContextVar[_Transaction | None] = ContextVar("transaction", default=None)
+_pool: Pool
+
+
+def tortoise_config(url: str) -> dict[str, Any]:
+    credentials = {
+        # asyncpg reads the URL itself, so sockets and TLS options work as they do in psql.
+        "dsn": url,
+        "minsize": 0,
+        "maxsize": settings().database_connections,
+        "timeout": CONNECT_SECONDS,
+        "server_settings": SESSION,
+        "init": _read_json,
+        "reset": keep_session,
+    }
+    return {
+        "connections": {"default": {"engine": __name__, "credentials": credentials}},
+        "apps": {
+            "models": {
+                "models": [f"domain.{feature}.models" for feature in FEATURES_WITH_MODELS],
+                "migrations": "domain.migrations",
+            }
+        },
+    }
+
+
+class _UrlClient(AsyncpgDBClient):
+    async def create_pool(self, **options: Any) -> Pool:
+        for part in ("host", "port", "user", "password", "database"):
+            del options[part]
+        return cast(Pool, await asyncpg.create_pool(**options))
+
+
+client_class = _UrlClient  # the name that Tortoise looks up in an engine module
+
+
+async def _read_json(connection: Connection) -> None:
+    """`json` values in named SQL are Python objects; `jsonb` columns are left to Tortoise."""
+    await connection.set_type_codec(
+        "json", schema="pg_catalog", format="binary", encoder=orjson.dumps, decoder=orjson.loads
+    )
+
+
+async def keep_session(connection: Connection) -> None:
+    """Nothing sets session state, so releasing a connection needs no round trip to reset it."""
+
+
+@asynccontextmanager
+async def connected(url: str) -> AsyncIterator[None]:
+    global _pool
+    await Tortoise.init(tortoise_config(url), _enable_global_fallback=True)
+    client = cast(_UrlClient, Tortoise.get_connection("default"))
+    await client.create_connection(with_db=True)
+    _pool = cast(Pool, client._pool)
+    try:
+        yield
+    finally:
+        await Tortoise.close_connections()
+
+
+def executor() -> Connection | Pool:
+    """The open transaction's connection, else the pool."""
+    current = _current.get()
+    return current.connection if current else _pool
+
+
+def pool() -> Pool:
+    """For the rare statement that must commit apart from the open transaction."""
+    return _pool
+
+
+@asynccontextmanager
+async def transaction() -> AsyncIterator[Connection]:
+    """A transaction that models and named SQL both join; a savepoint inside another."""
+    outer = _current.get()
+    async with in_transaction() as client:
+        current = _Transaction(cast(Connection, cast(_UrlClient, client)._connection))
+        token = _current.set(current)
+        try:
+            yield current.connection
+        finally:
+            _current.reset(token)
+    if outer:
+        outer.after_commit += current.after_commit
+    else:
+        for callback in current.after_commit:
+            callback()
+
+
+def after_commit(callback: Callable[[], None]) -> None:
+    """Calls back once the open transaction has committed; at once if there is none."""
+    if current := _current.get():
+        current.after_commit.append(callback)
+    else:
+        callback()

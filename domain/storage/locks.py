@@ -1,0 +1,23 @@
+"""Advisory locks, all in one place so that no two share a number."""
+
+from enum import IntEnum
+
+from domain.storage.database import executor
+
+
+class Lock(IntEnum):
+    """Take them in this order."""
+
+    MIGRATION = 0x706F7374_00
+    DAILY_QUEUE = MIGRATION + 1
+    # Held by whatever changes profiles or an import's items, so that those never deadlock.
+    PROFILES = MIGRATION + 2
+    # A feed's writers hold its lock from numbering an event to commit: numbers then become
+    # visible in order, and a reader's cursor never passes an event that is still to come.
+    CHANGE_FEED = MIGRATION + 3
+    RELATED_FEED = MIGRATION + 4
+
+
+async def hold(lock: Lock) -> None:
+    """Waits for the lock and keeps it until the open transaction ends."""
+    await executor().execute("SELECT pg_advisory_xact_lock($1)", lock)

@@ -1,0 +1,1 @@
+"""Watchers and favourites: which profiles people follow."""

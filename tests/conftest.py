@@ -1,0 +1,56 @@
+import os
+import tempfile
+from pathlib import Path
+
+import hypothesis
+import pytest
+
+from domain.settings import settings
+from domain.storage import database, signals
+from tests.support.databases import Databases, empty_all_tables
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def databases():
+    """On servers of the suite's own, unless POSTBOX_TEST_DATABASE_URL and _REDIS_URL name others."""
+    if database_url := os.environ.get("POSTBOX_TEST_DATABASE_URL"):
+        with Databases(database_url, os.environ["POSTBOX_TEST_REDIS_URL"]) as databases:
+            yield databases
+        return
+
+    from cli.servers import local_servers
+
+    with (
+        tempfile.TemporaryDirectory(prefix="postbox-") as folder,
+        local_servers(Path(folder)) as servers,
+        Databases(servers.database_url, servers.redis_url) as databases,
+    ):
+        yield databases
+
+
+@pytest.fixture(scope="session")
+async def connected(databases):
+    urls = databases.create()
+    async with database.connected(urls.database_url), signals.connected(urls.redis_url):
+        yield urls
+
+
+@pytest.fixture
+async def db(connected):
+    """Empty tables that this process is connected to. No worker runs: tests call the tasks."""
+    await empty_all_tables(database.pool())
+    return database.pool()
+
+
+@pytest.fixture
+def configure(monkeypatch):
+    """Changes settings for one test: `configure(lease_seconds=1)`."""
+
+    def configure(**values):
+        for name, value in values.items():
+            monkeypatch.setattr(settings(), name, value)
+
+    return configure

@@ -1,0 +1,80 @@
+"""Migrated databases for tests, copied from one template."""
+
+import asyncio
+import itertools
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+from uuid import uuid4
+
+import asyncpg
+import redis
+
+MIGRATE = (
+    "import asyncio, sys; from domain.storage.migrate import migrate;"
+    "asyncio.run(migrate(sys.argv[1]))"
+)
+
+
+class Urls(NamedTuple):
+    database_url: str
+    redis_url: str
+
+    @property
+    def environment(self):
+        return {"POSTBOX_DATABASE_URL": self.database_url, "POSTBOX_REDIS_URL": self.redis_url}
+
+
+class Databases:
+    def __init__(self, database_url, redis_url):
+        self._server = Urls(database_url, redis_url)
+        self._names = []
+        self._redis_numbers = itertools.cycle(range(2, 16))
+
+    def __enter__(self):
+        self._template = self._create("template0")
+        subprocess.run([sys.executable, "-c", MIGRATE, self._url(self._template)], check=True)
+        return self
+
+    def __exit__(self, *_):
+        for name in self._names:
+            self._execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+    def create(self, migrated=True):
+        """A database and a Redis keyspace that nothing else uses."""
+        name = self._create(self._template if migrated else "template0")
+        separator = "&" if "?" in self._server.redis_url else "?"
+        redis_url = f"{self._server.redis_url}{separator}db={next(self._redis_numbers)}"
+        with redis.Redis.from_url(redis_url) as client:
+            client.flushdb()
+        return Urls(self._url(name), redis_url)
+
+    def _create(self, template):
+        self._names.append(name := f"test_{uuid4().hex}")
+        self._execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        return name
+
+    def _url(self, name):
+        return re.sub(r"(://[^/?]*)[^?]*", rf"\1/{name}", self._server.database_url, count=1)
+
+    def _execute(self, statement):
+        async def execute():
+            connection = await asyncpg.connect(self._server.database_url)
+            await connection.execute(statement)
+            await connection.close()
+
+        # On a thread, since callers may be inside an event loop or outside one.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, execute()).result()
+
+
+async def empty_all_tables(pool):
+    tables = await pool.fetch(
+        "SELECT tablename FROM pg_tables"
+        " WHERE schemaname = 'public' AND tablename NOT LIKE 'tortoise%'"
+    )
+    # Far quicker than TRUNCATE on small tables; the replica role lets them go in any order.
+    deletes = "".join(f"DELETE FROM {name};" for (name,) in tables)
+    await pool.execute(f"BEGIN; SET LOCAL session_replication_role = replica; {deletes} COMMIT")
