@@ -1,0 +1,64 @@
+"""What an import is made from: one input for each entry of a list, whether usable or not."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from domain.errors import InvalidInput, TooLarge
+from domain.profiles.handles import parse_handle
+
+MAX_INPUTS = 100_000
+MAX_FILE_BYTES = 20 * 1024 * 1024
+MAX_TEXT_LENGTH = 500
+MAX_NAME_LENGTH = 200
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+class Input(NamedTuple):
+    row: int  # as the user sees it, from 1
+    text: str
+    handle: str | None
+    problem: str | None  # why it names no profile
+    name: str | None  # for the watcher
+
+
+@dataclass(slots=True)
+class InputList:
+    """Repeats stay in the list. For a file, it also says where the inputs were found."""
+
+    inputs: list[Input]
+    column: str | None = None
+    name_column: str | None = None
+    sheet: str | None = None
+
+
+def from_urls(urls: list[str], name: str | None = None) -> InputList:
+    """Blank entries give no input, but keep their position."""
+    given = [(row, text) for row, text in enumerate(urls, 1) if text.strip()]
+    if not given:
+        raise InvalidInput("Give at least one profile URL or handle.", "urls")
+    check_count(len(given), "urls")
+    if name and name.strip() and len(given) > 1:
+        raise InvalidInput("A name can be given only with a single URL.", "name")
+    return InputList([parse_input(row, text, name) for row, text in given])
+
+
+def parse_input(row: int, text: str, name: str | None = None) -> Input:
+    handle = problem = None
+    try:
+        handle = parse_handle(text)
+    except InvalidInput as error:
+        problem = error.message
+    name = " ".join(storable(name, MAX_NAME_LENGTH).split()) if name else None
+    return Input(row, storable(text, MAX_TEXT_LENGTH), handle, problem, name or None)
+
+
+def check_count(count: int, field: str) -> None:
+    if count > MAX_INPUTS:
+        raise TooLarge(f"An import takes at most {MAX_INPUTS:,} inputs. Split the list.", field)
+
+
+def storable(text: str, length: int) -> str:
+    """Cut to the length, and without what PostgreSQL refuses: NUL and half an emoji."""
+    return _UNSTORABLE.sub("", text[:length])

@@ -1,0 +1,60 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from domain.errors import InvalidInput
+from domain.profiles.handles import parse_handle, profile_url
+
+LINES = (Path(__file__).parents[2] / "cases/profile-inputs.tsv").read_text("utf-8").splitlines()
+CASES = [line.split("\t")[:2] for line in LINES[1:]]
+
+
+@pytest.mark.parametrize(("text", "handle"), [case for case in CASES if case[1]])
+def test_finds_the_handle(text, handle):
+    assert parse_handle(text) == handle
+
+
+@pytest.mark.parametrize("text", [text for text, handle in CASES if not handle])
+def test_refuses_what_names_no_profile(text):
+    with pytest.raises(InvalidInput):
+        parse_handle(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("instagram.com/p/Cx1abcdEFGh/", "a post"),
+        ("instagram.com/accounts/login/?next=/p/Cx1abcdEFGh/", "a post"),
+        ("instagram.com/share/BAxyz", "share link"),
+        ("instagram.com/stories/highlights/1/", "highlight"),
+        ("instagram.com/explore/tags/tea", "hashtag"),
+        ("instagram.com", "not that of a profile"),
+        ("instagram.com/accounts/login/", "not that of a profile"),
+        ("https://anna.de", "anna.de, not to Instagram"),
+        ("https://instagram.com@example.org/anna", "not a valid address"),
+        ("instagram.com/anna/ instagram.com/ben/", "several addresses"),
+        ("anna@example.com", "e-mail"),
+        ("Anna Beispiel", "no spaces"),
+        ("a" * 31, "at most 30"),
+        ("@", "no handle"),
+        ("...", "no handle"),
+    ],
+)
+def test_says_why(text, cause):
+    with pytest.raises(InvalidInput, match=cause):
+        parse_handle(text)
+
+
+@given(st.sampled_from(["", "@", "https://", "instagram.com/"]), st.text())
+def test_any_text_gives_a_clean_handle_or_a_refusal(prefix, text):
+    try:
+        handle = parse_handle(prefix + text)
+    except InvalidInput:
+        return
+    assert set(handle) <= set("abcdefghijklmnopqrstuvwxyz0123456789._")
+
+
+def test_reads_the_address_that_it_writes():
+    assert parse_handle(profile_url("ben.b")) == "ben.b"
