@@ -1,0 +1,62 @@
+"""Installs PostgreSQL and Valkey from conda-forge, once, into a cache."""
+
+import asyncio
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from filelock import FileLock
+
+from cli.servers.folders import cache_dir
+from domain.errors import SetupError
+
+# A data folder opens only under the major version that made it.
+POSTGRES_VERSION = "18"
+PACKAGES = (f"postgresql {POSTGRES_VERSION}.*", "valkey-server")
+
+
+def installed_programs() -> Path:
+    """The folder that holds postgres, pg_dump, valkey-server and their kin."""
+    prefix = cache_dir() / f"postgresql-{POSTGRES_VERSION}"
+    complete = prefix / ".complete"
+    if not complete.exists():
+        umask = os.umask(0o022)  # root's servers run under another account
+        try:
+            prefix.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(prefix.parent / "install.lock"):
+                if not complete.exists():
+                    _install(prefix)
+                    complete.touch()
+        except Exception as error:  # rattler's errors share no base class
+            raise SetupError(
+                f"PostgreSQL and Valkey could not be installed from conda-forge into {prefix} "
+                f"({str(error).strip().splitlines()[0]}). Check the network and the disk, or set "
+                "POSTBOX_DATABASE_URL and POSTBOX_REDIS_URL to servers of your own."
+            ) from error
+        finally:
+            os.umask(umask)
+    return prefix / "bin"
+
+
+def _install(prefix: Path) -> None:
+    print("Downloading PostgreSQL and Valkey (about 55 MB, once)...", file=sys.stderr)
+    shutil.rmtree(prefix, ignore_errors=True)  # what an interrupted install left
+    with (
+        tempfile.TemporaryDirectory(dir=prefix.parent) as downloads,
+        asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner,
+    ):
+        runner.run(_download(prefix, Path(downloads)))
+
+
+async def _download(prefix: Path, downloads: Path) -> None:
+    import rattler
+
+    records = await rattler.solve(
+        ["conda-forge"],
+        PACKAGES,
+        gateway=rattler.Gateway(cache_dir=downloads / "index"),
+        virtual_packages=rattler.VirtualPackage.detect(),
+    )
+    await rattler.install(records, prefix, cache_dir=downloads / "packages", show_progress=False)
