@@ -50,8 +50,12 @@ def parse_input(row: int, text: str, name: str | None = None) -> Input:
         handle = parse_handle(text)
     except InvalidInput as error:
         problem = error.message
-    name = " ".join(storable(name, MAX_NAME_LENGTH).split()) if name else None
-    return Input(row, storable(text, MAX_TEXT_LENGTH), handle, problem, name or None)
+    return Input(row, storable(text, MAX_TEXT_LENGTH), handle, problem, watcher_name(name))
+
+
+def watcher_name(text: str | None) -> str | None:
+    """On one line; None if it is blank."""
+    return (" ".join(storable(text, MAX_NAME_LENGTH).split()) or None) if text else None
 
 
 def check_count(count: int, field: str) -> None:

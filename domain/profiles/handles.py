@@ -16,6 +16,7 @@ _URL = re.compile(
     r"(?P<path>/[^?#]*)?(?:\?(?P<query>[^#]*))?(?:#.*)?",
     re.DOTALL,
 )
+_SECOND_ENTRY = re.compile(r"[\r\n]|[\s,;|](@|https?://|www\.|instagr)")
 _DOMAINS = ("instagram.com", "instagr.am")
 _PROFILE_HOSTS = {prefix + domain for domain in _DOMAINS for prefix in ("", "www.", "m.")}
 
@@ -38,13 +39,14 @@ def parse_handle(text: str) -> str:
     text = _INVISIBLE.sub("", text).strip().lower()
     url = _URL.fullmatch(text)
     # A bare "anna.de" is a handle: only a scheme, a path or Instagram's own name makes an address.
-    if url and (url["host"] != text or text in _PROFILE_HOSTS):
+    bare = text.removesuffix("/")
+    if url and (url["host"] != bare or bare in _PROFILE_HOSTS):
         return _from_url(url["host"], url["path"] or "", url["query"] or "")
     if "://" in text:
         raise InvalidInput("This is not a valid address of an Instagram profile.")
     if _EMAIL.fullmatch(text):
         raise InvalidInput("This is an e-mail address, not a handle.")
-    return _checked(text)
+    return _checked(bare)
 
 
 def profile_url(handle: str) -> str:
@@ -67,7 +69,7 @@ def _from_url(host: str, path: str, query: str) -> str:
         raise InvalidInput(_NO_PROFILE)
     if parts[0] in _OTHER_PAGES:
         raise InvalidInput(_OTHER_PAGES[parts[0]])
-    if re.search(r"\s\S*instagr", path + query):
+    if "instagram.com/" in path or _SECOND_ENTRY.search(path + query):
         raise InvalidInput("These are several addresses. Give each on its own.")
     return _checked(parts[0])
 

@@ -1,0 +1,6 @@
+"""Reads the files that people keep their lists of profiles in. See docs/import-files.md."""
+
+from domain.imports.files.export import list_from_export
+from domain.imports.files.reading import read_file
+
+__all__ = ["list_from_export", "read_file"]

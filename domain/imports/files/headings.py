@@ -1,0 +1,57 @@
+"""What a column's heading says about its cells."""
+
+import re
+import unicodedata
+
+# These suggest profiles whatever stands beside them: "Influencer insta name".
+_STRONG = re.compile(
+    r"instagram|insta|ig|handles?|usernames?|(be)?nutzernamen?|usuarios?|utilisateur|utente"
+    r"|gebruikersnaam|инстаграм"
+)
+# These do so only among themselves and fillers: "Profile link", but not "Account manager".
+_WEAK = re.compile(
+    r"users?|accounts?|profiles?|profil|perfil|profilo|konto|compte|cuenta|urls?|links?"
+    r"|influencers?|creators?|nickname|screenname|аккаунт|профиль"
+)
+_FILLER = re.compile(r"names?|nom|nombre|nome|de|d|du|page|liste?")
+_DECOY = re.compile(
+    r"source|query|pic|picture|photo|image|img|avatar|count|type|category|status|bio|verified"
+    r"|private|twitter|x|tik|tiktok|facebook|fb|youtube|yt|linkedin|threads|snapchat|twitch|mail"
+    r"|email|full|display"
+)
+_NAME = re.compile(r"(full|display|watcher|anzeige)?name|watcher|nom|nombre|nome|naam|имя|名前")
+
+
+def suggests_profiles(heading: str) -> bool:
+    return not is_decoy(heading) and (says_only_profiles(heading) or names_instagram(heading))
+
+
+def says_only_profiles(heading: str) -> bool:
+    words = [word for word in _words(heading) if not _FILLER.fullmatch(word)]
+    return bool(words) and all(_STRONG.fullmatch(word) or _WEAK.fullmatch(word) for word in words)
+
+
+def says_handles(heading: str) -> bool:
+    """As opposed to URLs."""
+    words = _words(heading)
+    return not {"handle", "username"}.isdisjoint(words) and {"url", "link"}.isdisjoint(words)
+
+
+def names_instagram(heading: str) -> bool:
+    return any(map(_STRONG.fullmatch, _words(heading)))
+
+
+def is_decoy(heading: str) -> bool:
+    """About another account or another network: sourceUsername, profilePicUrl, TikTok handle."""
+    return any(map(_DECOY.fullmatch, _words(heading)))
+
+
+def suggests_names(heading: str) -> bool:
+    return _NAME.fullmatch("".join(_words(heading))) is not None
+
+
+def _words(heading: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", heading[:100])
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", spaced)).casefold()
+    joined = re.sub(r"\b(user|you|linked|screen)[\W_](name|tube|in)", r"\1\2", plain)
+    return re.findall(r"[^\W_]+", joined)

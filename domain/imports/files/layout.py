@@ -1,0 +1,129 @@
+"""Tells a table's titles and header from its data."""
+
+import re
+from dataclasses import dataclass
+from itertools import takewhile
+from statistics import median_high
+
+from domain.imports.files import headings
+from domain.imports.files.cells import handle_in, is_address, is_marked, is_number, is_placeholder
+from domain.imports.files.table import TOP_ROWS, Row, Table, column_index, column_letter, label
+
+_SAMPLE_ROWS = 200
+
+
+@dataclass(slots=True)
+class Layout:
+    table: Table
+    titles: list[Row]
+    header: Row | None
+    body: list[Row]
+    width: int
+
+    def heading(self, column: int) -> str:
+        return label(self.header.cell(column)) if self.header else ""
+
+    def name(self, column: int) -> str:
+        """What a person calls the column, and `find` finds it by."""
+        heading = self.heading(column)
+        return heading if heading and self.find(heading) == column else column_letter(column)
+
+    def find(self, name: str) -> int | None:
+        """By its heading, else by its letter, else by its number."""
+        wanted = label(name).casefold()
+        for column in range(self.width):
+            if self.heading(column).casefold() == wanted:
+                return column
+        if not re.fullmatch(r"[a-z]{1,3}|[1-9][0-9]{0,4}", wanted):
+            return None
+        column = int(wanted) - 1 if wanted.isdigit() else column_index(wanted)
+        return column if column < self.width else None
+
+
+def find_layout(table: Table, *known_headings: str | None) -> Layout:
+    """The headings that the user has named help to find the header."""
+    rows = table.rows
+    width = max(len(row.cells) for row in rows)
+    at = _header_index(table, {label(each).casefold() for each in known_headings if each})
+    if at is None:
+        return Layout(table, [], None, rows, width)
+    return Layout(table, rows[:at], rows[at], rows[at + 1 :], width)
+
+
+def _header_index(table: Table, known: set[str]) -> int | None:
+    rows = table.rows[:_SAMPLE_ROWS]
+    usual_width = median_high(len(row.cells) for row in rows)
+
+    def shows_profile(row: Row) -> bool:
+        return any(_is_profile(table, row, column) for column in range(len(row.cells)))
+
+    # A short line such as "Account: @anna" may stand above the header; a full row of data may not.
+    top = takewhile(
+        lambda row: len(row.cells) < usual_width or not shows_profile(row), rows[:TOP_ROWS]
+    )
+    scores = {
+        at: (_word_score(row, rows[at + 1 :], known), len(row.cells), -at)
+        for at, row in enumerate(top)
+        if not shows_profile(row) and all(_is_title(rows, above, row) for above in range(at))
+    }
+    for at in sorted(scores, key=scores.__getitem__, reverse=True):
+        if scores[at][0] and len(rows[at].cells) * 2 > min(usual_width, 4):
+            return at
+    if usual_width > 1:
+        for at in sorted(scores, key=lambda at: scores[at][1:], reverse=True):
+            if _stands_out(table, rows[at], rows[at + 1 :]):
+                return at
+    return next((at for at in scores if scores[at][0]), None)
+
+
+def _word_score(row: Row, below: list[Row], known: set[str]) -> int:
+    """How much a row's words are those of a header."""
+    # "insta_anna" is a handle; "ig_user_2" beside other words is more likely a heading.
+    is_all_words = sum(map(bool, row.cells)) > 1 and bool(below)
+    is_all_words = is_all_words and not any(map(_is_value, row.cells))
+    score = 0
+    for column, cell in enumerate(row.cells[:500]):
+        if below and below[0].cell(column) == cell:
+            continue  # a value that every row has, such as the platform
+        if label(cell).casefold() in known and not is_number(cell):
+            score += 4
+        elif cell == "instagram":  # also the account that leads every ranking
+            score += bool(below)
+        elif headings.says_only_profiles(cell) or headings.suggests_names(cell):
+            score += 3 if handle_in(cell) else 2
+        elif headings.suggests_profiles(cell) and (is_all_words or not handle_in(cell)):
+            score += 1
+    return score
+
+
+def _is_title(rows: list[Row], at: int, header: Row) -> bool:
+    """Whether the row can stand above that header, rather than be the first of the data."""
+    row = rows[at]
+    return (
+        len(row.cells) < len(header.cells)
+        or rows[at + 1].number > row.number + 1
+        or not any(map(handle_in, row.cells))
+    ) and (header.cells != ["instagram"] or not any(map(handle_in, row.cells)))
+
+
+def _stands_out(table: Table, row: Row, below: list[Row]) -> bool:
+    """A header in unknown words shows by standing above numbers or addresses."""
+    if any(map(_is_value, row.cells)):
+        return False
+    for column, cell in enumerate(row.cells[:500]):
+        texts = {each.cell(column) for each in below} - {""}
+        values = sum(
+            _is_value(each.cell(column)) or _is_profile(table, each, column) for each in below
+        )
+        if cell not in texts and not is_placeholder(cell) and values * 2 > len(texts):
+            return True
+    return False
+
+
+def _is_value(cell: str) -> bool:
+    return is_number(cell) or is_address(cell)
+
+
+def _is_profile(table: Table, row: Row, column: int) -> bool:
+    text = table.links.get(column, {}).get(row.number) or row.cell(column)
+    return is_marked(text) and handle_in(text) is not None and not headings.says_only_profiles(text)

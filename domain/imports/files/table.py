@@ -1,0 +1,75 @@
+"""The rows of a text file or a sheet, as text."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from domain.errors import TooLarge
+from domain.imports.inputs import MAX_INPUTS, check_count, storable
+
+# A header may stand below this many rows of titles and notes.
+TOP_ROWS = 30
+# With more, reading would take over 300 MB.
+MAX_CELLS = 3_000_000
+
+
+class Row(NamedTuple):
+    number: int  # as a spreadsheet shows it
+    cells: list[str]  # trimmed; the last one is not empty
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+@dataclass(slots=True)
+class Table:
+    rows: list[Row]  # without the empty ones
+    sheet: str | None = None
+    # Hyperlinks to Instagram, by column index and then row number.
+    links: dict[int, dict[int, str]] = field(default_factory=dict)
+    # Written as no program writes a table: "anna, ben", or with lines of uneven length.
+    is_typed: bool = False
+
+
+def filled_rows(rows: Iterable[list[str]], first_number: int = 1) -> list[Row]:
+    filled = []
+    for number, raw in enumerate(rows, first_number):
+        if not any(raw):
+            continue
+        cells = list(map(str.strip, raw))
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            filled.append(Row(number, cells))
+            check_count(len(filled) - TOP_ROWS, "file")
+    return filled
+
+
+def check_cells(count: int) -> None:
+    if count > MAX_CELLS:
+        raise TooLarge(
+            f"The file has more than {MAX_CELLS:,} cells. "
+            f"Keep only the columns that you need, and at most {MAX_INPUTS:,} rows.",
+            "file",
+        )
+
+
+def column_letter(index: int) -> str:
+    return (column_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def column_index(letters: str) -> int:
+    index = 0
+    for letter in letters.upper():
+        index = index * 26 + ord(letter) - ord("A") + 1
+    return index - 1
+
+
+def label(text: str) -> str:
+    """A header or a sheet's name on one line, fit for a message and for storing."""
+    return " ".join(storable(text, 100).split())
+
+
+def listed(names: Iterable[str]) -> str:
+    quoted = [f'"{label(name)}"' for name in names]
+    return ", ".join(quoted[:30]) + (", …" if len(quoted) > 30 else "")
