@@ -8,6 +8,7 @@ import pytest
 from domain.settings import settings
 from domain.storage import database, signals
 from tests.support.databases import Databases, empty_all_tables
+from tests.support.stack import Process, Stack
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -15,7 +16,7 @@ hypothesis.settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def databases():
-    """On servers of the suite's own, unless POSTBOX_TEST_DATABASE_URL and _REDIS_URL name others."""
+    """On the suite's own servers, unless POSTBOX_TEST_DATABASE_URL and _REDIS_URL name others."""
     if database_url := os.environ.get("POSTBOX_TEST_DATABASE_URL"):
         with Databases(database_url, os.environ["POSTBOX_TEST_REDIS_URL"]) as databases:
             yield databases
@@ -43,6 +44,22 @@ async def db(connected):
     """Empty tables that this process is connected to. No worker runs: tests call the tasks."""
     await empty_all_tables(database.pool())
     return database.pool()
+
+
+@pytest.fixture(scope="session")
+def stack(databases):
+    """An API process and a worker on a database of their own, which all tests share."""
+    with Stack(databases.create()) as stack:
+        yield stack
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.failed:
+        for process in Process.alive:
+            report.sections.append((f"postbox {' '.join(process.arguments)}", process.log[-5000:]))
+    return report
 
 
 @pytest.fixture

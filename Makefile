@@ -1,0 +1,57 @@
+# Every target sets up what it needs in .venv. The machine needs only Python 3.11+ and make.
+VENV ?= .venv
+BIN := $(VENV)/bin
+IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; \
+	do $$python $(IS_RECENT) && echo $$python && break; done)
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: run demo test lint format schema chaos soak constraints
+
+run: $(VENV)/.run  ## Start Postbox; ARGS="--port 9000" passes options on
+	@exec $(BIN)/postbox up $(ARGS)
+
+demo: $(VENV)/.run  ## Start it with fictional data
+	@exec $(BIN)/postbox demo $(ARGS)
+
+test: $(VENV)/.dev  ## All tests; ARGS="tests/api -x" picks some
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: $(VENV)/.dev
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+schema: $(VENV)/.run  ## Write schema.graphql from the code
+	$(BIN)/python -m api.schema > $(VENV)/schema.graphql
+	mv $(VENV)/schema.graphql schema.graphql
+
+chaos: $(VENV)/.dev  ## 200 faults during imports, on one and on two processes of each kind
+	$(BIN)/python -m tests.chaos faults $(ARGS)
+
+soak: $(VENV)/.dev  ## Ten minutes of mixed load; reports memory and connections
+	$(BIN)/python -m tests.chaos soak $(ARGS)
+
+constraints: | $(BIN)/pip  ## Pin the newest versions that pyproject.toml allows
+	$(BIN)/python -m venv --clear $(VENV)/newest
+	$(VENV)/newest/bin/pip install --quiet -e '.[dev]'
+	$(VENV)/newest/bin/pip freeze --exclude-editable > constraints.txt
+	rm -r $(VENV)/newest
+
+$(BIN)/pip:
+	$(or $(PYTHON),$(error Postbox needs Python 3.11 or later: install it or set PYTHON)) -m venv $(VENV)
+
+$(VENV)/.run: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Postbox into $(VENV)..."
+	@$(INSTALL) -e .
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Postbox and its test tools into $(VENV)..."
+	@$(INSTALL) -e '.[dev]'
+	@touch $@ $(VENV)/.run

@@ -1,0 +1,44 @@
+"""What a process started by `postbox up` runs: `serve SOCKET` or `work NICENESS QUEUE...`.
+
+It skips the checks of `postbox serve` and `postbox worker`, which `up` has made: a restarted API
+must come back even while Redis is away.
+"""
+
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+
+from domain.logs import configure_logging
+
+DRAIN_SECONDS = 30
+
+
+def _leave_with_parent() -> None:
+    """Standard input is a pipe from `up`, and ends when `up` does, even by kill -9."""
+    os.read(sys.stdin.fileno(), 1)
+    os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(DRAIN_SECONDS)
+    os._exit(1)
+
+
+def main(role: str, number: str, *queues: str) -> None:
+    if role == "work":
+        os.nice(int(number))  # before any thread starts, since each has a priority of its own
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
+    configure_logging()
+    urls = os.environ["POSTBOX_DATABASE_URL"], os.environ["POSTBOX_REDIS_URL"]
+    if role == "work":
+        from workers.process import work
+
+        work(*urls, list(queues))
+    else:
+        from api.server import serve
+
+        serve(*urls, socket.socket(fileno=int(number)))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

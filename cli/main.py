@@ -1,0 +1,33 @@
+"""The postbox command. Each command is a function in a module of this package.
+
+Commands import what is heavy inside their bodies, so that `--help` answers at once.
+"""
+
+import sys
+
+import typer
+
+from cli import accounts, parts, up
+from domain.errors import DomainError, SetupError
+
+RUN, ACCOUNTS, OPERATE = "Run", "Accounts", "Operate"
+
+app = typer.Typer(
+    help="A self-hosted GraphQL backend that tracks Instagram profiles.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command(rich_help_panel=RUN)(up.up)
+app.command(rich_help_panel=RUN)(parts.serve)
+app.command(rich_help_panel=RUN)(parts.worker)
+app.command(rich_help_panel=RUN)(parts.migrate)
+app.add_typer(accounts.user, name="user", rich_help_panel=ACCOUNTS)
+app.add_typer(accounts.collector, name="collector", rich_help_panel=ACCOUNTS)
+
+
+def main() -> None:
+    try:
+        app(prog_name="postbox")
+    except (SetupError, DomainError) as error:
+        sys.exit(str(error))
