@@ -1,12 +1,13 @@
 """How a command finds PostgreSQL and Redis, and works on them. Import it inside the command."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
 from cli import checks
-from cli.servers import Urls, default_data_dir, running_servers
+from cli.servers import Urls, default_data_dir, local_servers, running_servers
 from domain.errors import SetupError
 from domain.settings import settings
 from domain.storage import database, signals
@@ -41,8 +42,18 @@ def find_servers() -> Urls:
     )
 
 
+@contextmanager
+def found_or_started_servers() -> Iterator[Urls]:
+    """For commands that also work while Postbox is stopped."""
+    if urls := configured_servers() or running_servers(data_dir()):
+        yield urls
+    else:
+        with local_servers(data_dir()) as urls:
+            yield urls
+
+
 def ready_servers() -> Urls:
-    """The same, once both have answered and the database is of this version."""
+    """The servers, once both have answered and the database is of this version."""
     urls = find_servers()
     checks.require_migrated(urls.database_url)
     checks.require_redis(urls.redis_url)

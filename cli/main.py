@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from cli import accounts, parts, up
+from cli import accounts, backups, parts, up
 from domain.errors import DomainError, SetupError
 
 RUN, ACCOUNTS, OPERATE = "Run", "Accounts", "Operate"
@@ -24,6 +24,8 @@ app.command(rich_help_panel=RUN)(parts.worker)
 app.command(rich_help_panel=RUN)(parts.migrate)
 app.add_typer(accounts.user, name="user", rich_help_panel=ACCOUNTS)
 app.add_typer(accounts.collector, name="collector", rich_help_panel=ACCOUNTS)
+app.command(rich_help_panel=OPERATE)(backups.backup)
+app.command(rich_help_panel=OPERATE)(backups.restore)
 
 
 def main() -> None:

@@ -44,9 +44,10 @@ def worker(
 
 def migrate() -> None:
     """Create or upgrade the database's tables."""
-    from cli.connection import find_servers
+    from cli.connection import found_or_started_servers
 
-    changed = bring_up_to_date(find_servers().database_url)
+    with found_or_started_servers() as urls:
+        changed = bring_up_to_date(urls.database_url)
     print("The database was migrated." if changed else "The database is up to date.")
 
 

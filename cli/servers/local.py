@@ -8,10 +8,14 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from cli.servers.folders import Urls, servers_dir, socket_urls
-from cli.servers.postgres import SOCKET, Postgres
+from cli.servers.postgres import Postgres
 from cli.servers.programs import installed_programs
 from cli.servers.valkey import Valkey
 from domain.errors import SetupError
+
+LOCK = "lock"
+# Other commands take the lock for an instant, to learn whether it is held.
+LOCK_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,7 @@ def local_servers(data_dir: Path) -> Iterator[LocalServers]:
     with ExitStack() as stack:
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            stack.enter_context(FileLock(folder / "lock", blocking=False))
+            stack.enter_context(FileLock(folder / LOCK, timeout=LOCK_SECONDS))
         except Timeout:
             raise SetupError(
                 f"Postbox is already running on {data_dir}. "
@@ -49,9 +53,18 @@ def running_servers(data_dir: Path) -> Urls | None:
     """The addresses of the servers that another process has started under the folder."""
     folder = servers_dir(data_dir)
     try:
-        return socket_urls(folder) if (folder / "postgres" / SOCKET).exists() else None
+        if folder.exists():
+            with FileLock(folder / LOCK, timeout=0.1):
+                pass
+    except Timeout:
+        return socket_urls(folder)
     except OSError as error:
         raise _unusable(data_dir, error) from None
+    return None
+
+
+def has_database(data_dir: Path) -> bool:
+    return (servers_dir(data_dir) / "postgres").exists()
 
 
 def _unusable(data_dir: Path, error: OSError) -> SetupError:

@@ -13,13 +13,12 @@ from cli.servers.folders import cache_dir
 from domain.errors import SetupError
 
 # A data folder opens only under the major version that made it.
-POSTGRES_VERSION = "18"
-PACKAGES = (f"postgresql {POSTGRES_VERSION}.*", "valkey-server")
+POSTGRES_VERSION = 18
 
 
-def installed_programs() -> Path:
+def installed_programs(version: int = POSTGRES_VERSION) -> Path:
     """The folder that holds postgres, pg_dump, valkey-server and their kin."""
-    prefix = cache_dir() / f"postgresql-{POSTGRES_VERSION}"
+    prefix = cache_dir() / f"postgresql-{version}"
     complete = prefix / ".complete"
     if not complete.exists():
         umask = os.umask(0o022)  # root's servers run under another account
@@ -27,7 +26,7 @@ def installed_programs() -> Path:
             prefix.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(prefix.parent / "install.lock"):
                 if not complete.exists():
-                    _install(prefix)
+                    _install(prefix, [f"postgresql {version}.*", "valkey-server"])
                     complete.touch()
         except Exception as error:  # rattler's errors share no base class
             raise SetupError(
@@ -40,22 +39,22 @@ def installed_programs() -> Path:
     return prefix / "bin"
 
 
-def _install(prefix: Path) -> None:
+def _install(prefix: Path, packages: list[str]) -> None:
     print("Downloading PostgreSQL and Valkey (about 55 MB, once)...", file=sys.stderr)
     shutil.rmtree(prefix, ignore_errors=True)  # what an interrupted install left
     with (
         tempfile.TemporaryDirectory(dir=prefix.parent) as downloads,
         asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner,
     ):
-        runner.run(_download(prefix, Path(downloads)))
+        runner.run(_download(prefix, packages, Path(downloads)))
 
 
-async def _download(prefix: Path, downloads: Path) -> None:
+async def _download(prefix: Path, packages: list[str], downloads: Path) -> None:
     import rattler
 
     records = await rattler.solve(
         ["conda-forge"],
-        PACKAGES,
+        packages,
         gateway=rattler.Gateway(cache_dir=downloads / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),
     )

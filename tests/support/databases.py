@@ -60,14 +60,22 @@ class Databases:
         return re.sub(r"(://[^/?]*)[^?]*", rf"\1/{name}", self._server.database_url, count=1)
 
     def _execute(self, statement):
-        async def execute():
-            connection = await asyncpg.connect(self._server.database_url)
-            await connection.execute(statement)
+        query(self._server.database_url, statement)
+
+
+def query(url, statement, *arguments):
+    """Runs one statement on a connection of its own, and returns its rows as tuples."""
+
+    async def fetch():
+        connection = await asyncpg.connect(url)
+        try:
+            return [tuple(row) for row in await connection.fetch(statement, *arguments)]
+        finally:
             await connection.close()
 
-        # On a thread, since callers may be inside an event loop or outside one.
-        with ThreadPoolExecutor(1) as thread:
-            thread.submit(asyncio.run, execute()).result()
+    # On a thread, since callers may be inside an event loop or outside one.
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, fetch()).result()
 
 
 async def empty_all_tables(pool):

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import ClassVar
 
 import httpx
+import psutil
 
 ROOT = Path(__file__).parents[2]
 POSTBOX = [sys.executable, "-P", "-m", "cli"]
@@ -50,6 +51,12 @@ def wait_until(condition, seconds=60):
         assert time.monotonic() < deadline, f"still waiting after {seconds} s"
         time.sleep(0.05)
     return result
+
+
+def processes_in(folder):
+    """The server processes that work below a data folder."""
+    found = psutil.process_iter(["cwd"])
+    return [process for process in found if Path(process.info["cwd"] or "/").is_relative_to(folder)]
 
 
 def is_ready(url):
