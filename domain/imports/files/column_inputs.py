@@ -13,6 +13,8 @@ from domain.imports.files.cells import (
 from domain.imports.files.layout import Layout
 from domain.imports.inputs import Input, parse_input
 
+_TOTALS = {"Total", "Totals", "TOTAL", "Totale", "Sum", "Summe", "Gesamt", "Ergebnis"}
+
 
 def column_texts(layout: Layout, column: int) -> list[str]:
     """For each row the cell's text, or its hyperlink if that is what names the profile."""
@@ -34,14 +36,16 @@ def column_texts(layout: Layout, column: int) -> list[str]:
 
 def column_inputs(layout: Layout, column: int) -> Iterator[Input]:
     texts = column_texts(layout, column)
-    heading = layout.header.cell(column) if layout.header else None
+    name = layout.name(column)
     no_handles = _words_that_are_no_handles(layout, column, texts)
     for row, text in zip(layout.body, texts, strict=True):
         found = parse_input(row.number, text)
         if not text:
-            problem = f'This row has nothing in the column "{layout.name(column)}".'
-        elif layout.header and row.cells == layout.header.cells and heading != "instagram":
+            problem = f'This row has nothing in the column "{name}".'
+        elif layout.header and row.cells == layout.header.cells and text != "instagram":
             problem = "This row repeats the header."
+        elif text in _TOTALS and row is layout.body[-1] and layout.width > 1:
+            problem = f"This looks like a row of totals. If it is a handle, write @{found.handle}."
         elif text in no_handles or (found.problem and is_placeholder(text)):
             problem = "This is no profile's URL." + (
                 f" If it is a handle, write @{found.handle}." if found.handle else ""
@@ -58,12 +62,17 @@ def _is_explicit(text: str) -> bool:
 
 def _words_that_are_no_handles(layout: Layout, column: int, texts: list[str]) -> set[str]:
     """In a column of URLs, "none" says that there is no profile. It is not the profile @none."""
-    urls = sum(map(is_instagram_url, texts))
+    # A handle that links to its profile still shows that the column is one of handles.
+    urls = sum(
+        is_instagram_url(text)
+        and (text == row.cell(column) or handle_in(text) != handle_in(row.cell(column)))
+        for text, row in zip(texts, layout.body, strict=True)
+    )
     if not urls:
         return set()
     bare = {text for text in set(texts) if not is_marked(text) and handle_in(text)}
     placeholders = set(filter(is_placeholder, bare))
     # Plain lists and columns headed "handle" mix the forms, so there it takes more URLs.
-    is_plain_list = layout.header is None and layout.width == 1
+    is_plain_list = not (layout.header or layout.table.links) and layout.width == 1
     needed = 9 if is_plain_list or headings.says_handles(layout.heading(column)) else 1
     return bare if urls >= needed * len(bare - placeholders) else placeholders

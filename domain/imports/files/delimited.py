@@ -26,7 +26,7 @@ def read_delimited(text: str) -> Table:
         raise TooLarge(f"The file has more than {_MAX_LINES:,} lines.", "file")
 
     table = Table(filled_rows(_records(text, separator)))
-    table.is_typed = _is_typed(text[:_SAMPLE_LENGTH], separator)
+    table.is_typed = _is_typed(text, separator)
     if re.search("=(?i:hyperlink)", text):
         for row in table.rows:
             for column, cell in enumerate(row.cells):
@@ -48,9 +48,15 @@ def _guess_separator(sample: str) -> str:
     return max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter or ","
 
 
-def _is_typed(sample: str, separator: str) -> bool:
-    counts = {line.count(separator) for line in sample.splitlines()[:50] if line.strip()}
-    return separator != "\t" and (len(counts) > 1 or f"{separator} " in sample)
+def _is_typed(text: str, separator: str) -> bool:
+    counts = (line.count(separator) for line in _lines(text) if line.strip())
+    first = next(counts, 0)
+    return separator != "\t" and (f"{separator} " in text or any(each != first for each in counts))
+
+
+def _lines(text: str) -> Iterator[str]:
+    # A StringIO would hold four bytes for each character.
+    return io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8")
 
 
 def _records(text: str, separator: str) -> Iterator[list[str]]:
@@ -58,8 +64,7 @@ def _records(text: str, separator: str) -> Iterator[list[str]]:
     cells = 0
 
     def remembered() -> Iterator[str]:
-        # A StringIO would hold four bytes for each character.
-        for line in io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8"):
+        for line in _lines(text):
             check_cells(cells + line.count(separator))
             lines.append(line)
             yield line

@@ -64,7 +64,8 @@ def _header_index(table: Table, known: set[str]) -> int | None:
     scores = {
         at: (_word_score(row, rows[at + 1 :], known), len(row.cells), -at)
         for at, row in enumerate(top)
-        if not shows_profile(row) and all(_is_title(rows, above, row) for above in range(at))
+        if not shows_profile(row)
+        and all(_is_title(rows, above, row, usual_width) for above in range(at))
     }
     for at in sorted(scores, key=scores.__getitem__, reverse=True):
         if scores[at][0] and len(rows[at].cells) * 2 > min(usual_width, 4):
@@ -83,8 +84,8 @@ def _word_score(row: Row, below: list[Row], known: set[str]) -> int:
     is_all_words = is_all_words and not any(map(_is_value, row.cells))
     score = 0
     for column, cell in enumerate(row.cells[:500]):
-        if below and below[0].cell(column) == cell:
-            continue  # a value that every row has, such as the platform
+        if is_address(cell) or (below and below[0].cell(column) == cell):
+            continue  # data: a link, or a value that every row has, such as the platform
         if label(cell).casefold() in known and not is_number(cell):
             score += 4
         elif cell == "instagram":  # also the account that leads every ranking
@@ -96,14 +97,14 @@ def _word_score(row: Row, below: list[Row], known: set[str]) -> int:
     return score
 
 
-def _is_title(rows: list[Row], at: int, header: Row) -> bool:
+def _is_title(rows: list[Row], at: int, header: Row, usual_width: int) -> bool:
     """Whether the row can stand above that header, rather than be the first of the data."""
     row = rows[at]
-    return (
-        len(row.cells) < len(header.cells)
-        or rows[at + 1].number > row.number + 1
-        or not any(map(handle_in, row.cells))
-    ) and (header.cells != ["instagram"] or not any(map(handle_in, row.cells)))
+    if not any(map(handle_in, row.cells)):
+        return True
+    is_set_off = rows[at + 1].number > row.number + 1
+    has_other_shape = len(row.cells) < len(header.cells) or len(row.cells) > usual_width
+    return (is_set_off or has_other_shape) and header.cells != ["instagram"]
 
 
 def _stands_out(table: Table, row: Row, below: list[Row]) -> bool:

@@ -32,18 +32,19 @@ def read_file(
             archive.check_size(zipped.infolist(), archive.MAX_UNPACKED_BYTES)
             if is_workbook(zipped):
                 table = choose_sheet(Workbook(content, zipped), sheet, column)
-                return inputs_of(table, column, name_column)
-            if not export.is_export(zipped):
+            elif export.is_export(zipped):
+                _refuse_options("Instagram's data export", column=column, nameColumn=name_column)
+                return export.read_zip(zipped, sheet)
+            else:
                 raise InvalidInput(
                     "This ZIP archive or document is neither an XLSX workbook nor a data export "
                     f"with a list of following or followers. {_ACCEPTED}",
                     "file",
                 )
-            _refuse_options("Instagram's data export", column=column, nameColumn=name_column)
-            return export.read_zip(zipped, sheet)
+        return inputs_of(table, column, name_column)
 
     text = _decode(content)
-    if _JSON.match(text):
+    if _JSON.match(text) or '"string_list_data":' in text:
         _refuse_options("Instagram's data export", column=column, nameColumn=name_column)
         return export.read_json(text, sheet)
     if _MARKUP.match(text):
@@ -67,7 +68,7 @@ def _decode(content: bytes) -> str:
             found["mime_type"] or "", f"of the type {found['mime_type']}"
         )
         raise InvalidInput(f"The file is {kind}. {_ACCEPTED}", "file")
-    return content.decode(found["encoding"], "replace").lstrip("\ufeff")
+    return content.decode(found["encoding"], "replace").lstrip("\ufeff").replace("\0", "")
 
 
 def _refuse_options(kind: str, **options: str | None) -> None:

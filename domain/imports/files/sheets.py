@@ -1,7 +1,7 @@
 """Chooses the sheet of a workbook that holds the profiles."""
 
 from domain.errors import InvalidInput
-from domain.imports.files.columns import Evidence, candidates
+from domain.imports.files.candidates import Evidence, candidates
 from domain.imports.files.layout import Layout, find_layout
 from domain.imports.files.table import Table, label, listed
 from domain.imports.files.workbook import Workbook
@@ -43,5 +43,5 @@ def _with_profiles(layouts: list[Layout]) -> list[Layout]:
     """Words on a sheet of notes could be handles, so they count only if nothing else does."""
     rated = [(layout, candidates(layout)[0]) for layout in layouts]
     return [layout for layout, evidence in rated if evidence is Evidence.CLEAR] or [
-        layout for layout, evidence in rated if evidence is Evidence.WORDS
+        layout for layout, evidence in rated if evidence is Evidence.WEAK
     ]

@@ -1,12 +1,16 @@
 """Turns a table into inputs: those of one column, or of every cell if it is a plain list."""
 
-from domain.errors import InvalidInput
+from collections.abc import Callable
+
+from domain.errors import InvalidInput, TooLarge
 from domain.imports.files import columns
 from domain.imports.files.cells import handle_in, is_marked, is_number, unescaped
 from domain.imports.files.column_inputs import column_inputs
 from domain.imports.files.layout import Layout, find_layout
 from domain.imports.files.table import Row, Table, check_cells
 from domain.imports.inputs import Input, InputList, check_count, parse_input, watcher_name
+
+_MAX_COLUMNS = 16_384  # as in Excel
 
 
 def inputs_of(table: Table, column: str | None, name_column: str | None) -> InputList:
@@ -19,6 +23,8 @@ def inputs_of(table: Table, column: str | None, name_column: str | None) -> Inpu
         layout = _one_cell_a_row(layout)
     check_count(len(layout.body), "file")
     check_cells(len(layout.body) * layout.width)
+    if layout.width > _MAX_COLUMNS:
+        raise TooLarge(f"The table has more than {_MAX_COLUMNS:,} columns.", "file")
 
     profiles = columns.profile_column(layout, column)
     names = columns.name_column(layout, name_column, profiles)
@@ -42,16 +48,22 @@ def _is_list(layout: Layout) -> bool:
     cells = [cell for row in rows for cell in row.cells[:200] if cell]
     handles = [cell for cell in cells if handle_in(cell) and not is_number(cell)]
     if len(rows) == 1:
-        return len(handles) > 1
+        # A table of one row has a single profile, beside a name or numbers.
+        return table.is_typed or len(handles) != 1 or not is_marked(handles[0])
     if len(handles) < 0.8 * len(cells):
         return False
     if all(map(is_marked, handles)):
         return True
-    # In a table, one column has the URLs or @mentions, and the others have none.
-    marked = {at for row in rows for at, cell in enumerate(row.cells[:200]) if is_marked(cell)}
-    if len(marked) == 1 and sum(map(is_marked, cells)) * 2 > len(rows):
-        return False
-    return table.is_typed
+    return table.is_typed and not any(
+        _sets_a_column_apart(rows, trait) for trait in (is_marked, str.istitle)
+    )
+
+
+def _sets_a_column_apart(rows: list[Row], trait: Callable[[str], bool]) -> bool:
+    """In a table, one column has all the URLs, or all the capitalised names."""
+    full = [row.cells[:200] for row in rows if len(row.cells) > 1]
+    places = [at for cells in full for at, cell in enumerate(cells) if trait(cell)]
+    return len(set(places)) == 1 and len(places) > max(1, len(full) / 2)
 
 
 def _one_cell_a_row(layout: Layout) -> Layout:

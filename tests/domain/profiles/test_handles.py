@@ -35,6 +35,8 @@ def test_refuses_what_names_no_profile(text):
         ("https://anna.de", "anna.de, not to Instagram"),
         ("https://instagram.com@example.org/anna", "not a valid address"),
         ("instagram.com/anna/ instagram.com/ben/", "several addresses"),
+        ("instagram.com/anna/?hl=de,instagram.com/ben", "several addresses"),
+        ("instagram.com/anna/\nben", "several addresses"),
         ("anna@example.com", "e-mail"),
         ("Anna Beispiel", "no spaces"),
         ("a" * 31, "at most 30"),
@@ -58,3 +60,7 @@ def test_any_text_gives_a_clean_handle_or_a_refusal(prefix, text):
 
 def test_reads_the_address_that_it_writes():
     assert parse_handle(profile_url("ben.b")) == "ben.b"
+
+
+def test_a_handle_cut_from_an_address_may_keep_its_slash():
+    assert parse_handle("anna.b/") == "anna.b"
