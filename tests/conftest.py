@@ -34,7 +34,7 @@ def databases():
 
 @pytest.fixture(scope="session")
 async def connected(databases):
-    urls = databases.create()
+    urls = databases.create(redis_number=2)
     async with database.connected(urls.database_url), signals.connected(urls.redis_url):
         yield urls
 
@@ -49,7 +49,7 @@ async def db(connected):
 @pytest.fixture(scope="session")
 def stack(databases):
     """An API process and a worker on a database of their own, which all tests share."""
-    with Stack(databases.create()) as stack:
+    with Stack(databases.create(redis_number=3)) as stack:
         yield stack
 
 

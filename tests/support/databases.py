@@ -31,7 +31,7 @@ class Databases:
     def __init__(self, database_url, redis_url):
         self._server = Urls(database_url, redis_url)
         self._names = []
-        self._redis_numbers = itertools.cycle(range(2, 16))
+        self._redis_numbers = itertools.cycle(range(4, 16))
 
     def __enter__(self):
         self._template = self._create("template0")
@@ -42,11 +42,14 @@ class Databases:
         for name in self._names:
             self._execute(f"DROP DATABASE {name} WITH (FORCE)")
 
-    def create(self, migrated=True):
-        """A database and a Redis keyspace that nothing else uses."""
+    def create(self, migrated=True, redis_number=None):
+        """A database and a Redis keyspace that nothing else uses.
+
+        Redis has few keyspaces, so they come round again; 2 and 3 are for the whole test run.
+        """
         name = self._create(self._template if migrated else "template0")
         separator = "&" if "?" in self._server.redis_url else "?"
-        redis_url = f"{self._server.redis_url}{separator}db={next(self._redis_numbers)}"
+        redis_url = f"{self._server.redis_url}{separator}db={redis_number or next(self._redis_numbers)}"
         with redis.Redis.from_url(redis_url) as client:
             client.flushdb()
         return Urls(self._url(name), redis_url)
