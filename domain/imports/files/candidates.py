@@ -51,8 +51,7 @@ def candidates(layout: Layout) -> tuple[Evidence, list[int]]:
         # The column for profiles is there but has none. Other words do not stand in for it.
         with_words = []
     else:
-        # Countries and categories pass for handles, but they repeat.
-        with_words = [each for each in with_words if _are_varied(layout, each)]
+        with_words = [each for each in with_words if not _are_other_words(layout, each)]
     weak = sorted({*with_words, *with_stray_urls})
     return (Evidence.WEAK if weak else Evidence.NONE), weak
 
@@ -113,9 +112,13 @@ def _are_mentions(texts: set[str]) -> bool:
     return sum(text.startswith("@") for text in texts) * 2 > len(texts)
 
 
-def _are_varied(layout: Layout, column: int) -> bool:
+def _are_other_words(layout: Layout, column: int) -> bool:
+    """Countries and categories repeat. Names have capitals, and some have spaces."""
     cells = [cell for row in layout.body if (cell := row.cell(column)) and not is_placeholder(cell)]
-    return len(set(cells)) >= 0.65 * len(cells)
+    are_capitalised = sum(cell[0].isupper() for cell in cells) * 2 > len(cells)
+    return len(set(cells)) < 0.65 * len(cells) or (
+        are_capitalised and any(" " in cell for cell in cells)
+    )
 
 
 def _filled(layout: Layout, column: int) -> int:

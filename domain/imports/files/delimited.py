@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from domain.errors import InvalidInput, TooLarge
 from domain.imports.files.cells import link_of_formula
 from domain.imports.files.table import Table, check_cells, filled_rows
+from domain.imports.inputs import check_count
 
 # Where they fit equally well the earlier wins, since commas also stand in names and numbers.
 _SEPARATORS = "\t;,|"
@@ -49,9 +50,10 @@ def _guess_separator(sample: str) -> str:
 
 
 def _is_typed(text: str, separator: str) -> bool:
-    counts = (line.count(separator) for line in _lines(text) if line.strip())
-    first = next(counts, 0)
-    return separator != "\t" and (f"{separator} " in text or any(each != first for each in counts))
+    if separator == "\t" or '"' in text:
+        return False
+    counts = {line.count(separator) for line in _lines(text) if line.strip()}
+    return len(counts) > 1 or text.count(f"{separator} ") * 2 >= text.count(separator)
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -65,7 +67,7 @@ def _records(text: str, separator: str) -> Iterator[list[str]]:
 
     def remembered() -> Iterator[str]:
         for line in _lines(text):
-            check_cells(cells + line.count(separator))
+            check_count(line.count(separator), "file")  # before a huge list is split
             lines.append(line)
             yield line
 
@@ -76,6 +78,7 @@ def _records(text: str, separator: str) -> Iterator[list[str]]:
                 raise csv.Error
             yield record
             cells += len(record) if any(record) else 0
+            check_cells(cells)
             number += 1
             lines.clear()
     except csv.Error:

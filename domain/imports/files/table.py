@@ -10,7 +10,7 @@ from domain.imports.inputs import MAX_INPUTS, check_count, storable
 # A header may stand below this many rows of titles and notes.
 TOP_ROWS = 30
 # With more, reading would take over 300 MB.
-MAX_CELLS = 3_000_000
+MAX_CELLS = 2_500_000
 
 
 class Row(NamedTuple):

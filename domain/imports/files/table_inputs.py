@@ -54,6 +54,9 @@ def _is_list(layout: Layout) -> bool:
         return False
     if all(map(is_marked, handles)):
         return True
+    # Many repeats are the categories of a table.
+    if len(cells) - len(set(cells)) > max(4, len(cells) / 4):
+        return False
     return table.is_typed and not any(
         _sets_a_column_apart(rows, trait) for trait in (is_marked, str.istitle)
     )

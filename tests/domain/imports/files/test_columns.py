@@ -55,6 +55,11 @@ def test_a_title_above_a_single_column(top):
     assert handles(top + "username\ninstagram\nanna\nben\n") == ["instagram", "anna", "ben"]
 
 
+def test_a_comma_in_a_name_does_not_make_a_table_a_list():
+    text = 'Acme,anna\nBolt,ben\nCo,carl\n"D, Inc",dora\nEco,emil'
+    assert handles(text) == ["anna", "ben", "carl", "dora", "emil"]
+
+
 def test_a_first_row_with_a_placeholder_is_no_header():
     assert found(f"Dora,none\nAnna,{ANNA}\nBen,{BEN}") == [(1, None), (2, "anna"), (3, "ben")]
 
@@ -122,6 +127,7 @@ def test_a_named_column_shows_where_the_header_is():
     [
         "handle,country\n,Spain\n,Chile",
         "Full name,country,likes\nA B,Spain,1\nC D,Spain,2\nE F,Spain,3",
+        "Brand,likes\nAcme,1\nBolt,2\nCarl and Co,3",
         "TikTok handle,likes\nanna,1",
         "Dear Anna\nthanks for your letter\nSee you soon",
     ],

@@ -32,7 +32,7 @@ BOOK = workbook(List=[["name", "handle"], ["Anna", url("anna")], ["Ben", 433]])
         (b"a" * (MAX_FILE_BYTES + 1), TooLarge, "20 MiB"),
         (b"a\n" * (MAX_INPUTS + 1), TooLarge, "100,000 inputs"),
         (b"a," * (MAX_INPUTS + 1), TooLarge, "100,000 inputs"),
-        (b"a," * 3_000_001, TooLarge, "3,000,000 cells"),
+        ((b"a," * 5000 + b"\n") * 501, TooLarge, "2,500,000 cells"),
         (b"\n" * 2_000_001, TooLarge, "2,000,000 lines"),
         (b"[" + b"{}," * 1_000_000 + b"{}]", TooLarge, "JSON"),
     ],

@@ -73,6 +73,7 @@ def test_padding_with_nul_is_ignored():
         ("anna;ben\ncarl", [(1, "anna"), (1, "ben"), (2, "carl")]),
         ("@anna,@ben\n@carl,@dora", [(1, "anna"), (1, "ben"), (2, "carl"), (2, "dora")]),
         ("anna,\nben,\n", [(1, "anna"), (2, "ben")]),
+        ("anna, ben, anna\nben", [(1, "anna"), (1, "ben"), (1, "anna"), (2, "ben")]),
         ("433\n007", [(1, "433"), (2, "007")]),
         ("anna\ninstagram\nuser", [(1, "anna"), (2, "instagram"), (3, "user")]),
         ("insta_anna\nben", [(1, "insta_anna"), (2, "ben")]),
