@@ -44,6 +44,10 @@ class Settings(BaseSettings):
 
     # Points for a related profile, by the least number of users whose favourite it is.
     instagram_favorite_tiers: dict[int, int] = {20: 10, 10: 8, 5: 6, 2: 4, 1: 2}
+    # A keyword is ignored once it is on more than this share of profiles, and on this many.
+    # Too low and a niche loses its own topic; too high and "official" relates everyone.
+    stopword_percent: Annotated[int, Field(ge=1, le=100)] = 10
+    stopword_min_profiles: PositiveInt = 2000
 
     gemini_api_key: SecretStr | None = Field(None, validation_alias="GEMINI_API_KEY")
     gemini_model: str = "gemini-flash-lite-latest"

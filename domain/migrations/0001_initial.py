@@ -325,6 +325,80 @@ class Migration(migrations.Migration):
             bases=["Model"],
         ),
         ops.CreateModel(
+            name="ProfileKeyword",
+            fields=[
+                ("profile_id", fields.BigIntField(primary_key=True, unique=True, db_index=True)),
+                ("is_function_word", fields.BooleanField()),
+                ("source", fields.TextField(unique=False)),
+                ("keyword", fields.TextField(unique=False)),
+            ],
+            options={
+                "table": "profile_keywords",
+                "app": "models",
+                "pk_attr": "profile_id",
+                "table_description": "Stopwords are kept too, so that a ruling on a word takes effect at once: read the view",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="ProfileLink",
+            fields=[
+                (
+                    "id",
+                    fields.BigIntField(
+                        generated=True, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
+                ("profile_id", fields.BigIntField()),
+                ("url", fields.TextField(unique=False)),
+                ("kind", fields.TextField(unique=False)),
+                ("platform", fields.TextField(null=True, unique=False)),
+                ("handle", fields.TextField(null=True, unique=False)),
+                ("reviewed_target_id", fields.BigIntField(null=True)),
+                ("status", fields.TextField(db_default="pending", unique=False)),
+                (
+                    "created_at",
+                    fields.DatetimeField(db_default=Now(), auto_now=False, auto_now_add=False),
+                ),
+            ],
+            options={"table": "profile_links", "app": "models", "pk_attr": "id"},
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="RelatedCalculation",
+            fields=[
+                ("profile_id", fields.BigIntField(primary_key=True, unique=True, db_index=True)),
+                ("calculated_at", fields.DatetimeField(auto_now=False, auto_now_add=False)),
+                ("listed_at", fields.DatetimeField(null=True, auto_now=False, auto_now_add=False)),
+                ("error", fields.TextField(null=True, unique=False)),
+            ],
+            options={
+                "table": "related_calculations",
+                "app": "models",
+                "pk_attr": "profile_id",
+                "table_description": "A profile's latest finished calculation. Those still to finish are in the outbox.",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="RelatedProfile",
+            fields=[
+                ("profile_id", fields.BigIntField(primary_key=True, unique=True, db_index=True)),
+                ("related_id", fields.BigIntField()),
+                ("rank", fields.SmallIntField()),
+                ("score", fields.SmallIntField()),
+                ("points", ArrayField(element_type="SMALLINT")),
+                ("match_reason", fields.TextField(unique=False)),
+            ],
+            options={
+                "table": "related_profiles",
+                "app": "models",
+                "pk_attr": "profile_id",
+                "table_description": "The table's key is (profile_id, rank), which Tortoise cannot declare: only read with it.",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
             name="SearchEntry",
             fields=[
                 (
@@ -348,6 +422,27 @@ class Migration(migrations.Migration):
                 "app": "models",
                 "pk_attr": "profile_id",
                 "table_description": "What finds a profile, folded. Apart from the profile, so a scrape rewrites no text index.",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="Stopword",
+            fields=[
+                (
+                    "id",
+                    fields.BigIntField(
+                        generated=True, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
+                ("word", fields.TextField(unique=False)),
+                ("profile_count", fields.IntField(null=True)),
+                ("ruling", fields.TextField(null=True, unique=False)),
+            ],
+            options={
+                "table": "stopwords",
+                "app": "models",
+                "pk_attr": "id",
+                "table_description": "A word that is too common to relate profiles, or one that an admin has ruled on.",
             },
             bases=["Model"],
         ),

@@ -1,0 +1,72 @@
+"""Which profiles are worth scoring for a profile: those it links to or shares keywords with.
+
+A common keyword has thousands of holders, so they are counted in arrays, not row by row.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+MAX_CANDIDATES = 500
+MIN_SHARED_KEYWORDS = 2
+
+Ids = NDArray[np.int64]
+# For one keyword: the points that it earns, with the profiles on which it earns them.
+Holders = Sequence[tuple[int, Ids]]
+
+# A match is one number, so that one sort groups a profile's matches: id, keyword, points.
+_POINTS_BITS = 3
+_ID_SHIFT = _POINTS_BITS + 13
+
+
+def unpack(ids: bytes | None) -> Ids:
+    """Reads what `string_agg(int8send(id), '')` wrote."""
+    return np.frombuffer(ids or b"", ">i8").astype(np.int64)
+
+
+class Overlap:
+    """The keywords that one profile shares with every other."""
+
+    def __init__(self, keywords: Iterable[str], holders: Mapping[str, Holders]) -> None:
+        # The rarest first, since it says most about a pair.
+        self._keywords = sorted(
+            keywords, key=lambda word: (sum(len(ids) for _, ids in holders.get(word, ())), word)
+        )
+        matches = [
+            ids << _ID_SHIFT | (number << _POINTS_BITS | points)
+            for number, word in enumerate(self._keywords)
+            for points, ids in holders.get(word, ())
+        ]
+        self._matches: Ids = np.sort(np.concatenate([np.empty(0, np.int64), *matches]))
+
+    def contenders(self, left_out: Ids, room: int) -> tuple[Ids, Ids]:
+        """Those who share most, up to `room`: the certain ones, and the tie for the last places."""
+        owners = self._matches >> _ID_SHIFT
+        repeated = owners[MIN_SHARED_KEYWORDS - 1 :]
+        repeated = repeated[repeated == owners[: len(repeated)]]
+        ids, counts = np.unique(repeated, return_counts=True)
+        allowed = ~np.isin(ids, left_out)
+        ids, counts = ids[allowed], counts[allowed]
+        if len(ids) <= room:
+            return ids, ids[:0]
+        cut = np.sort(counts)[-room - 1]
+        return ids[counts > cut], ids[counts == cut]
+
+    def points(self, ids: Sequence[int]) -> list[int]:
+        totals = np.concatenate([[0], np.cumsum(self._matches & (1 << _POINTS_BITS) - 1)])
+        starts, ends = self._spans(ids)
+        return list((totals[ends] - totals[starts]).tolist())
+
+    def keywords(self, ids: Sequence[int]) -> list[list[str]]:
+        mask = (1 << _ID_SHIFT) - 1
+        return [
+            [self._keywords[(m & mask) >> _POINTS_BITS] for m in self._matches[start:end].tolist()]
+            for start, end in zip(*self._spans(ids), strict=True)
+        ]
+
+    def _spans(self, ids: Sequence[int]) -> tuple[Ids, Ids]:
+        first = np.array(ids, np.int64) << _ID_SHIFT
+        return self._matches.searchsorted(first), self._matches.searchsorted(
+            first + (1 << _ID_SHIFT)
+        )

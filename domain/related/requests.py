@@ -1,0 +1,37 @@
+"""Asking for related lists. Requests merge while they wait; one made during a calculation waits."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+
+from domain.storage import outbox
+from domain.storage.outbox import Topic
+from domain.storage.sql import SqlFile
+
+sql = SqlFile(__file__)
+
+
+class Priority(IntEnum):
+    # A command that covers the whole installation.
+    SWEEP = -10
+    # A scrape or the end of an import.
+    ROUTINE = 0
+    # Somebody is waiting for it.
+    USER = 10
+
+
+async def request(profile_ids: Iterable[int], priority: Priority = Priority.ROUTINE) -> None:
+    await outbox.record(Topic.RELATED, profile_ids, priority)
+
+
+async def request_all(*, only_missing: bool) -> int:
+    """Returns the number of profiles queued."""
+    ids = await sql.to_calculate.column(only_missing=only_missing)
+    await request(ids, Priority.SWEEP)
+    return len(ids)
+
+
+async def request_rescoring() -> int:
+    """Returns the number of profiles queued."""
+    ids = await sql.with_entries.column()
+    await outbox.record(Topic.RESCORE, ids)
+    return len(ids)

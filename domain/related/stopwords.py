@@ -1,0 +1,31 @@
+"""Words that relate no profiles because too many have them, and an admin's say on any word."""
+
+from domain.errors import InvalidInput
+from domain.related.keywords import MAX_LENGTH, MIN_LENGTH, as_keyword
+from domain.related.models import WordRuling
+from domain.settings import settings
+from domain.storage.database import transaction
+from domain.storage.sql import SqlFile
+
+sql = SqlFile(__file__)
+
+
+async def update_stopwords() -> list[str]:
+    """Counts afresh, and returns the words that are ignored for being common."""
+    async with transaction():
+        await sql.count.run(
+            percent=settings().stopword_percent, at_least=settings().stopword_min_profiles
+        )
+        await sql.prune.run()
+        return await sql.common.column()
+
+
+async def rule(text: str, ruling: WordRuling | None) -> int:
+    """Returns the word's id. Without a ruling, counting decides again."""
+    word = as_keyword(text)
+    if word is None:
+        raise InvalidInput(
+            f"A keyword has {MIN_LENGTH} to {MAX_LENGTH} characters, a letter among them.", "word"
+        )
+    word_id: int = await sql.rule.value(word=word, ruling=ruling)
+    return word_id
