@@ -164,6 +164,53 @@ class Migration(migrations.Migration):
             bases=["Model"],
         ),
         ops.CreateModel(
+            name="LookalikePosting",
+            fields=[
+                ("profile_id", fields.BigIntField(primary_key=True, unique=True, db_index=True)),
+                ("weight", fields.FloatField()),
+                ("term", fields.TextField(unique=False)),
+            ],
+            options={
+                "table": "lookalike_postings",
+                "app": "models",
+                "pk_attr": "profile_id",
+                "table_description": "The vectors again, by term. The table's key is (term, profile_id): only read with it.",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="LookalikeTerm",
+            fields=[
+                (
+                    "term",
+                    fields.CharField(primary_key=True, unique=True, db_index=True, max_length=100),
+                ),
+                ("profile_count", fields.IntField()),
+            ],
+            options={
+                "table": "lookalike_terms",
+                "app": "models",
+                "pk_attr": "term",
+                "table_description": "How many vectors have a term. The empty term counts them all.",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="LookalikeVector",
+            fields=[
+                ("profile_id", fields.BigIntField(primary_key=True, unique=True, db_index=True)),
+                ("terms", ArrayField(element_type="TEXT")),
+                ("weights", ArrayField(element_type="REAL")),
+            ],
+            options={
+                "table": "lookalike_vectors",
+                "app": "models",
+                "pk_attr": "profile_id",
+                "table_description": "What a profile is about: see `terms.weigh`.",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
             name="OutboxEntry",
             fields=[
                 (

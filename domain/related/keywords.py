@@ -19,10 +19,10 @@ MAX_AI_KEYWORDS = 10
 def as_keyword(text: str) -> str | None:
     """A word or phrase in the form in which keywords are stored, if it can be one."""
     keyword = " ".join(words(prose(text)))
-    return keyword if _is_keyword(keyword) else None
+    return keyword if is_keyword(keyword) else None
 
 
-def _is_keyword(word: str) -> bool:
+def is_keyword(word: str) -> bool:
     return MIN_LENGTH <= len(word) <= MAX_LENGTH and not word.isdigit()
 
 
@@ -38,7 +38,7 @@ def extract(profile: ProfileState) -> dict[str, KeywordSource]:
         (KeywordSource.TITLE, words(prose(profile.title or ""))),
         (KeywordSource.BIO, words(prose(profile.bio or ""))),
     )
-    return {word: source for source, found in worst_first for word in found if _is_keyword(word)}
+    return {word: source for source, found in worst_first for word in found if is_keyword(word)}
 
 
 async def store(profiles: Sequence[ProfileState]) -> set[int]:

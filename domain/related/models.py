@@ -109,3 +109,35 @@ class RelatedCalculation(Model):
 
     class Meta:
         table = "related_calculations"
+
+
+class LookalikeVector(Model):
+    """What a profile is about: see `terms.weigh`."""
+
+    profile_id = fields.BigIntField(primary_key=True, generated=False)
+    terms = ArrayField("text")
+    weights = ArrayField("real")
+
+    class Meta:
+        table = "lookalike_vectors"
+
+
+class LookalikePosting(Model):
+    """The vectors again, by term. The table's key is (term, profile_id): only read with it."""
+
+    profile_id = fields.BigIntField(primary_key=True, generated=False)
+    weight = fields.FloatField()
+    term = fields.TextField()
+
+    class Meta:
+        table = "lookalike_postings"
+
+
+class LookalikeTerm(Model):
+    """How many vectors have a term. The empty term counts them all."""
+
+    term = fields.CharField(100, primary_key=True)
+    profile_count = fields.IntField()
+
+    class Meta:
+        table = "lookalike_terms"

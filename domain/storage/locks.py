@@ -16,6 +16,8 @@ class Lock(IntEnum):
     # visible in order, and a reader's cursor never passes an event that is still to come.
     CHANGE_FEED = MIGRATION + 3
     RELATED_FEED = MIGRATION + 4
+    # Held by whatever changes the lookalike index, whose counts every profile shares.
+    LOOKALIKES = MIGRATION + 5
 
 
 async def hold(lock: Lock) -> None:

@@ -1,0 +1,89 @@
+"""What a profile is about, as weighted terms: its words, and the topics that they point to.
+
+Weights depend on the profile alone, and a term's rarity is applied when asking (the "lnc.ltc"
+scheme of text retrieval). So nothing stored goes stale as other profiles arrive.
+"""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+
+import regex
+
+from domain.profiles.search import fold
+from domain.profiles.text import MAX_LENGTH, WORD, prose
+from domain.related.function_words import FUNCTION_WORDS
+from domain.related.keywords import MAX_LENGTH as MAX_KEYWORD_LENGTH
+from domain.related.keywords import is_keyword
+from domain.related.topics import topics_of
+
+MAX_WORDS = 44
+MAX_TOPICS = 4
+# What a word in one caption counts, beside one in the bio.
+CAPTION_WEIGHT = 0.25
+# No word has a colon, so a topic never collides with one.
+TOPIC_PREFIX = "topic:"
+
+# What profiles on any subject say.
+_BOILERPLATE = """
+account bio booking bookings business collab collabs com contact contacto email enquiries facebook
+follow gmail info inquiries insta instagram kontakt link mail management official officiel
+officielle offiziell oficial page snap snapchat tiktok twitter ufficiale youtube
+"""
+_IGNORED = frozenset(map(fold, FUNCTION_WORDS)) | frozenset(_BOILERPLATE.split())
+_EMOJI = regex.compile(r"\p{Extended_Pictographic}")
+_UNSPACED = regex.compile(
+    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]+"
+)
+_CHARACTER = regex.compile(r"\X")
+
+
+def weigh(handle: str, descriptions: Sequence[str], captions: Sequence[str]) -> dict[str, float]:
+    """A vector of length 1, or an empty one. Words and topics have up to half of it each."""
+    words: dict[str, float] = defaultdict(float)
+    topics: dict[str, float] = defaultdict(float)
+    texts = [(text, 1.0) for text in descriptions] + [(text, CAPTION_WEIGHT) for text in captions]
+    for text, weight in texts:
+        found = _words(text)
+        for word in found:
+            words[word] += weight
+        _add_topics(topics, found, weight)
+        # An emoji hints at a topic, but two profiles are not alike for using the same one.
+        _add_topics(topics, dict.fromkeys(_EMOJI.findall(text[:MAX_LENGTH])), weight / 2)
+    _add_topics(topics, WORD.findall(handle), 1)
+
+    by_word = _scaled({word: math.sqrt(count) for word, count in _top(words, MAX_WORDS).items()})
+    # The slack keeps one passing mention from counting as much as a profile's whole subject.
+    by_topic = _scaled(_top(topics, MAX_TOPICS), slack=1)
+    return _scaled(by_word | {TOPIC_PREFIX + topic: w for topic, w in by_topic.items()})
+
+
+def _words(text: str) -> dict[str, None]:
+    """Each word once, in order. Scripts without spaces give their pairs of characters."""
+    text = fold(prose(text))
+    found = [
+        word
+        for word in WORD.findall(text if text.isascii() else _UNSPACED.sub(" ", text))
+        if word not in _IGNORED and is_keyword(word)
+    ]
+    for run in () if text.isascii() else _UNSPACED.findall(text):
+        pairs = map("".join, pairwise(_CHARACTER.findall(run)))
+        found += (pair for pair in pairs if len(pair) <= MAX_KEYWORD_LENGTH)
+    return dict.fromkeys(found)
+
+
+def _add_topics(topics: dict[str, float], words: Iterable[str], weight: float) -> None:
+    for word in words:
+        for topic in topics_of(word):
+            topics[topic] += weight
+
+
+def _top(weights: Mapping[str, float], count: int) -> dict[str, float]:
+    return dict(heapq.nlargest(count, weights.items(), key=lambda entry: entry[1]))
+
+
+def _scaled(weights: Mapping[str, float], slack: float = 0) -> dict[str, float]:
+    length = math.hypot(slack, *weights.values())
+    return {term: weight / length for term, weight in weights.items()}
