@@ -1,4 +1,4 @@
-"""Failures that a caller can act on. Their messages are shown as they are; all others are masked."""
+"""Failures that a caller can act on. Their messages are shown; all others are masked."""
 
 from enum import StrEnum
 from typing import ClassVar

@@ -57,8 +57,8 @@ class Settings(BaseSettings):
     allowed_origins: str = ""
     # Requests per token and process. A busy collector needs a few, a dashboard a few dozen.
     requests_per_second: PositiveInt = 1000
-    # Objects that one operation may ask for, nested page sizes multiplied.
-    max_query_cost: PositiveInt = 100_000
+    # Values that one operation may ask for, nested page sizes multiplied.
+    max_query_cost: PositiveInt = 500_000
     statement_seconds: PositiveInt = 10
     sockets_per_token: PositiveInt = 100
     subscriptions_per_token: PositiveInt = 1000

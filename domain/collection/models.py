@@ -51,11 +51,12 @@ class CollectorJob(Model):
     lease_expires_at = fields.DatetimeField(null=True)
     # Rate limits and login walls that this job met while others succeeded.
     strikes = fields.SmallIntField(db_default=0)
+    struck_at = fields.DatetimeField(null=True)
 
     result: fields.Field[Any] = fields.JSONField(null=True)
     warnings: fields.Field[Any] = fields.JSONField(null=True)
     error_code = fields.TextField(null=True)
-    error_message = fields.TextField(null=True)
+    error_message: str | None = fields.TextField(null=True)
     finished_at = fields.DatetimeField(null=True)
     # When the result was stored, or why it could not be.
     stored_at = fields.DatetimeField(null=True)

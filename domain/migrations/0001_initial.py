@@ -98,6 +98,7 @@ class Migration(migrations.Migration):
                     fields.DatetimeField(null=True, auto_now=False, auto_now_add=False),
                 ),
                 ("strikes", fields.SmallIntField(db_default=0)),
+                ("struck_at", fields.DatetimeField(null=True, auto_now=False, auto_now_add=False)),
                 ("result", fields.JSONField(null=True, encoder=JSON_DUMPS, decoder=loads)),
                 ("warnings", fields.JSONField(null=True, encoder=JSON_DUMPS, decoder=loads)),
                 ("error_code", fields.TextField(null=True, unique=False)),
@@ -207,6 +208,30 @@ class Migration(migrations.Migration):
                 "app": "models",
                 "pk_attr": "profile_id",
                 "table_description": "What a profile is about: see `terms.weigh`.",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="MissingReport",
+            fields=[
+                (
+                    "id",
+                    fields.BigIntField(
+                        generated=True, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
+                ("profile_id", fields.BigIntField(db_index=True)),
+                ("collector_id", fields.UUIDField()),
+                (
+                    "reported_at",
+                    fields.DatetimeField(db_index=True, auto_now=False, auto_now_add=False),
+                ),
+            ],
+            options={
+                "table": "missing_reports",
+                "app": "models",
+                "pk_attr": "id",
+                "table_description": "A collector did not find a profile. A later success deletes the report.",
             },
             bases=["Model"],
         ),
@@ -767,6 +792,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", fields.TextField(unique=False)),
+                ("folded_name", fields.TextField(unique=False)),
                 (
                     "created_at",
                     fields.DatetimeField(db_default=Now(), auto_now=False, auto_now_add=False),

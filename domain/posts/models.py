@@ -25,7 +25,7 @@ class Post(Model):
 
 
 class PostMetric(Model):
-    """The table's key is (post_id, scraped_at), which Tortoise cannot declare: only read with it."""
+    """The key is (post_id, scraped_at), which Tortoise cannot declare: only read with it."""
 
     post_id = fields.BigIntField(primary_key=True, generated=False)
     scraped_at = fields.DatetimeField()

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any
 
+from domain.profiles.models import PauseReason
+
 
 @dataclass(slots=True)
 class ProfileState:
@@ -34,6 +36,10 @@ class ProfileState:
     glitch_on: date | None = None
     pause_reason: str | None = None
     is_excluded: bool = False
+
+    @property
+    def holds_handle(self) -> bool:
+        return self.pause_reason != PauseReason.HANDLE_LOST
 
 
 @dataclass(slots=True)

@@ -9,3 +9,15 @@ class Tick(Model):
 
     class Meta:
         table = "ticks"
+
+
+class MissingReport(Model):
+    """A collector did not find a profile. A later success deletes the report."""
+
+    id = fields.BigIntField(primary_key=True)
+    profile_id = fields.BigIntField(db_index=True)
+    collector_id = fields.UUIDField()
+    reported_at = fields.DatetimeField(db_index=True)
+
+    class Meta:
+        table = "missing_reports"

@@ -1,10 +1,11 @@
 """The connection pool and transactions, shared by Tortoise and named SQL."""
 
-from collections.abc import AsyncIterator, Callable
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import asyncpg
 import orjson
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     Pool = asyncpg.Pool[asyncpg.Record]
 else:
     Connection, Pool = asyncpg.Connection, asyncpg.Pool
+
+T = TypeVar("T")
 
 FEATURES_WITH_MODELS = (
     "storage",
@@ -54,6 +57,17 @@ def is_outage(error: BaseException) -> bool:
     return isinstance(error, OUTAGES)
 
 
+async def patiently(read: Callable[[], Awaitable[T]]) -> T:
+    """Reads again until the database is back, for subscriptions, which outlast an outage."""
+    while True:
+        try:
+            return await read()
+        except Exception as error:
+            if not is_outage(error):
+                raise
+        await asyncio.sleep(1)
+
+
 @dataclass
 class _Transaction:
     connection: Connection
@@ -71,7 +85,8 @@ def tortoise_config(url: str) -> dict[str, Any]:
         "minsize": 0,
         "maxsize": settings().database_connections,
         "timeout": CONNECT_SECONDS,
-        "server_settings": SESSION,
+        # Plans are cached, and one made while a queue was empty must not scan it once it is full.
+        "server_settings": SESSION | {"enable_seqscan": "off"},
         "init": _read_json,
         "reset": keep_session,
     }

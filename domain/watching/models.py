@@ -14,6 +14,8 @@ class Watcher(Model):
     )
     workspace_id: int
     name = fields.TextField()
+    # Without letter case and accents, to search and order by.
+    folded_name = fields.TextField()
     created_at = fields.DatetimeField(db_default=Now())
 
     class Meta:

@@ -1,5 +1,5 @@
 CREATE UNIQUE INDEX posts_one_per_code ON posts (profile_id, code);
-CREATE INDEX posts_by_time ON posts (profile_id, coalesce(taken_at, first_seen_at), id);
+CREATE INDEX posts_by_time ON posts (profile_id, coalesce(taken_at, 'epoch'), id);
 -- Every scrape rewrites a profile's recent posts: room on the page keeps that out of the indexes.
 ALTER TABLE posts SET (fillfactor = 85);
 

@@ -25,3 +25,17 @@ CREATE INDEX jobs_open_by_item
     ON collector_jobs (import_item_id) WHERE finished_at IS NULL AND import_item_id IS NOT NULL;
 CREATE INDEX jobs_by_end ON collector_jobs (status, finished_at, position) WHERE finished_at IS NOT NULL;
 CREATE INDEX jobs_not_stored ON collector_jobs (position) WHERE store_error IS NOT NULL;
+
+-- Whether a job's latest holder may still deliver: also late, unless someone has ended the job.
+CREATE FUNCTION takes_result(status text, error_code text) RETURNS boolean
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT status IN ('queued', 'leased') OR (status = 'failed' AND error_code = 'lease_expired')
+$$;
+
+CREATE FUNCTION daily_payload(profile_id bigint, handle text, external_id text) RETURNS json
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT json_build_object(
+        'job_type', 'daily_scrape', 'profile_id', profile_id, 'handle', handle,
+        'external_id', external_id
+    )
+$$;

@@ -1,0 +1,25 @@
+-- name: authenticate
+-- Rows that another request is stamping are skipped, so that requests never queue up on them.
+WITH token AS (
+    SELECT * FROM tokens WHERE digest = :digest AND revoked_at IS NULL
+), used AS (
+    UPDATE tokens SET last_used_at = :now WHERE id = (
+        SELECT id FROM tokens
+        WHERE id = (SELECT id FROM token)
+            AND (last_used_at IS NULL OR last_used_at < :now::timestamptz - interval '1 minute')
+        FOR NO KEY UPDATE SKIP LOCKED
+    )
+), seen AS (
+    UPDATE collectors SET last_seen_at = :now WHERE id = (
+        SELECT id FROM collectors WHERE id = (SELECT collector_id FROM token)
+        FOR NO KEY UPDATE SKIP LOCKED
+    )
+)
+SELECT token.id, token.user_id, coalesce(users.is_admin, false), token.collector_id,
+    collectors.capabilities
+FROM token
+LEFT JOIN users ON users.id = token.user_id
+LEFT JOIN collectors ON collectors.id = token.collector_id;
+
+-- name: revoked_among
+SELECT id FROM tokens WHERE id = ANY (:ids) AND revoked_at IS NOT NULL;

@@ -1,0 +1,108 @@
+"""What a collector's report of failure does to the job, and to the collector."""
+
+import math
+import random
+from datetime import datetime, timedelta
+from typing import NamedTuple
+from uuid import UUID
+
+from domain.accounts.models import Collector
+from domain.collection.leases import COOLDOWNS_CHANNEL, JOBS_CHANNEL, LeaseId, lease_lost
+from domain.collection.models import CollectorJob, FailureCode, JobStatus
+from domain.collection.tally import Tally, add_tallies
+from domain.settings import settings
+from domain.storage import outbox, signals
+from domain.storage.database import transaction
+
+LEASE_EXPIRED = "lease_expired"
+MAX_MESSAGE_LENGTH = 1000
+# A job that gets collectors blocked this often, while other jobs succeed, is itself the cause.
+STRIKES = 3
+
+_COLLECTOR_TROUBLE = (FailureCode.RATE_LIMITED, FailureCode.LOGIN_REQUIRED)
+
+
+class Verdict(NamedTuple):
+    status: str
+    retry_after_seconds: int | None
+
+
+def backoff(attempts: int) -> timedelta:
+    """Doubles with each attempt. The jitter keeps jobs that failed together from returning so."""
+    seconds = settings().job_backoff_seconds * 2 ** min(attempts - 1, 10)
+    return timedelta(seconds=seconds * random.uniform(0.5, 1))
+
+
+def next_cooldown(previous_seconds: int) -> int:
+    return min(previous_seconds * 2 or settings().cooldown_seconds, settings().cooldown_max_seconds)
+
+
+async def fail(
+    collector_id: UUID, lease_id: LeaseId, code: FailureCode, message: str | None, now: datetime
+) -> Verdict:
+    """A repeat changes nothing."""
+    async with transaction():
+        job = await CollectorJob.select_for_update().get_or_none(id=lease_id.job_id)
+        if (
+            job is None
+            or job.leased_by != collector_id
+            or lease_id.number not in (None, job.lease_number)
+            or job.status in (JobStatus.CANCELLED, JobStatus.COMPLETED)
+        ):
+            raise lease_lost()
+        collector = await Collector.select_for_update(no_key=True).get(id=collector_id)
+        has_run_out = job.status == JobStatus.QUEUED and job.error_code == LEASE_EXPIRED
+        if job.status == JobStatus.LEASED or has_run_out:
+            await _apply(job, collector, code, message, now)
+
+    wait = (collector.cooldown_until - now).total_seconds() if collector.cooldown_until else 0
+    return Verdict(job.status, math.ceil(wait) if wait > 0 else None)
+
+
+async def _apply(
+    job: CollectorJob, collector: Collector, code: FailureCode, message: str | None, now: datetime
+) -> None:
+    if code in _COLLECTOR_TROUBLE:
+        await _cool_down(collector, job, now)
+        job.attempts -= 1
+        if job.struck_at is None or await CollectorJob.exists(
+            status=JobStatus.COMPLETED, finished_at__gt=job.struck_at
+        ):
+            job.strikes += 1
+        job.struck_at = now
+        if job.strikes >= STRIKES:
+            code = FailureCode.RESTRICTED
+        is_final = code == FailureCode.RESTRICTED
+    else:
+        job.available_at = now + backoff(job.attempts)
+        is_final = code != FailureCode.TRANSIENT or job.attempts >= settings().job_attempts
+
+    job.status = JobStatus.FAILED if is_final else JobStatus.QUEUED
+    job.finished_at = now if is_final else None
+    job.error_code = code
+    job.error_message = message[:MAX_MESSAGE_LENGTH] if message else None
+    await job.save(
+        update_fields=(
+            *("status", "attempts", "available_at", "strikes", "struck_at"),
+            *("finished_at", "error_code", "error_message"),
+        )
+    )
+    await add_tallies([Tally(collector.id, now.date(), failed=1)])
+    if is_final:
+        await outbox.record(outbox.Topic.FINISHED_JOB, [job.id])
+    else:
+        signals.send(JOBS_CHANNEL)
+
+
+async def _cool_down(collector: Collector, job: CollectorJob, now: datetime) -> None:
+    collector.cooldown_seconds = next_cooldown(collector.cooldown_seconds)
+    collector.cooldown_until = now + timedelta(seconds=collector.cooldown_seconds)
+    collector.avoided_job_id = job.id
+    await collector.save(update_fields=("cooldown_seconds", "cooldown_until", "avoided_job_id"))
+    signals.send(COOLDOWNS_CHANNEL)
+
+
+async def announce_ended_cooldowns(since: datetime, now: datetime) -> None:
+    """Paused imports go on when a cool-down ends, and nothing is written at that moment."""
+    if await Collector.exists(cooldown_until__gt=since, cooldown_until__lte=now):
+        signals.send(COOLDOWNS_CHANNEL)

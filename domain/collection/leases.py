@@ -1,0 +1,117 @@
+"""Taking, keeping and losing a job."""
+
+import asyncio
+import math
+from collections.abc import Awaitable, Callable, Iterable
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple, Self
+from uuid import UUID
+
+from domain import clock
+from domain.collection.models import JobType
+from domain.errors import LeaseLost
+from domain.settings import settings
+from domain.storage import outbox, signals
+from domain.storage.sql import SqlFile
+
+sql = SqlFile(__file__)
+
+# Woken when jobs become available, or a collector's cool-down starts or ends.
+JOBS_CHANNEL = "jobs"
+COOLDOWNS_CHANNEL = "cooldowns"
+
+MAX_WAIT_SECONDS = 25
+IDLE_SECONDS = 5
+# Nothing announces that a job's backoff is over, so a waiting lease also looks this often.
+LOOK_AGAIN_SECONDS = 1
+
+
+class LeaseId(NamedTuple):
+    job_id: UUID
+    # Which of the job's leases; None stands for the latest.
+    number: int | None
+
+    def __str__(self) -> str:
+        return f"{self.job_id}.{self.number}"
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        job_id, _, number = text.partition(".")
+        try:
+            if number.isdigit() and len(number) < 10:
+                return cls(UUID(job_id), int(number))
+        except ValueError:
+            pass
+        raise LeaseLost("This is not the id of a lease.", "leaseId")
+
+
+class Lease(NamedTuple):
+    id: LeaseId
+    expires_at: datetime
+    job_type: str
+    payload: Any
+
+
+class NoWork(NamedTuple):
+    retry_after_seconds: int
+    is_cooling_down: bool = False
+
+
+def lease_lost() -> LeaseLost:
+    return LeaseLost(
+        "This lease no longer holds its job: it was leased again, ended or removed.", "leaseId"
+    )
+
+
+def leasable_types(capabilities: list[str] | None, wanted: Iterable[str] | None) -> list[str]:
+    return list(set(capabilities or JobType) & set(JobType if wanted is None else wanted))
+
+
+async def lease(collector_id: UUID, types: list[str], now: datetime) -> Lease | NoWork:
+    expires_at = now + timedelta(seconds=settings().lease_seconds)
+    [(cooldown_until, job_id, number, job_type, payload)] = await sql.lease.rows(
+        collector_id=collector_id, types=types, now=now, expires_at=expires_at
+    )
+    if job_id:
+        return Lease(LeaseId(job_id, number), expires_at, job_type, payload)
+    if cooldown_until:
+        return NoWork(math.ceil((cooldown_until - now).total_seconds()), is_cooling_down=True)
+    return NoWork(IDLE_SECONDS)
+
+
+async def wait_for_lease(
+    collector_id: UUID, types: list[str], seconds: int, has_left: Callable[[], Awaitable[bool]]
+) -> Lease | NoWork:
+    """Holds no connection while it waits, and leases nothing to a caller who has left."""
+    loop = asyncio.get_running_loop()
+    seconds = min(max(seconds, 0), MAX_WAIT_SECONDS)
+    deadline = loop.time() + seconds
+    with signals.listening(JOBS_CHANNEL) as woken:
+        while True:
+            answer = await lease(collector_id, types, clock.now())
+            if isinstance(answer, Lease) or answer.is_cooling_down or not seconds:
+                return answer
+            if (remaining := deadline - loop.time()) > 0:
+                await signals.wait(woken, min(remaining, LOOK_AGAIN_SECONDS))
+            if remaining <= 0 or await has_left():
+                return NoWork(LOOK_AGAIN_SECONDS)
+
+
+async def extend(collector_id: UUID, lease_id: LeaseId, now: datetime) -> None:
+    """Gives a full lease from now, up to the longest that a lease may last."""
+    if not await sql.extend.run(
+        collector_id=collector_id,
+        job_id=lease_id.job_id,
+        number=lease_id.number,
+        now=now,
+        length=timedelta(seconds=settings().lease_seconds),
+        longest=timedelta(seconds=max(settings().lease_max_seconds, settings().lease_seconds)),
+    ):
+        raise lease_lost()
+
+
+async def expire_leases(now: datetime) -> None:
+    """Returns their jobs to the queue, or fails those that have had all their attempts."""
+    if await sql.expire.value(now=now, attempts=settings().job_attempts):
+        signals.send(JOBS_CHANNEL)
+        outbox.announce(outbox.Topic.FINISHED_JOB)

@@ -1,0 +1,7 @@
+"""The priorities that are not settings. Any job in the regular pool comes before the low pool."""
+
+# Someone is waiting for it: a refresh, or a small import.
+INTERACTIVE = 60
+CATCH_UP = 10
+# In the low pool: large imports, and new profiles with few followers.
+BACKGROUND = 5

@@ -1,0 +1,40 @@
+"""What can be said of a list before anything is scraped."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from domain.imports.inputs import Input
+from domain.imports.models import ImportItemStatus
+from domain.storage.sql import SqlFile
+
+sql = SqlFile(__file__)
+
+
+class NewItem(NamedTuple):
+    row: int
+    input: str
+    name: str | None
+    handle: str | None
+    status: ImportItemStatus
+    message: str | None
+
+
+def screen(inputs: Sequence[Input]) -> list[NewItem]:
+    """One item per input: failed if it names no profile, skipped if it repeats one."""
+    first_rows: dict[str, int] = {}
+    items = []
+    for row, text, handle, problem, name in inputs:
+        if handle is None:
+            status, message = ImportItemStatus.FAILED, problem
+        elif handle in first_rows:
+            status, message = ImportItemStatus.SKIPPED, f"A repeat of row {first_rows[handle]}."
+        else:
+            status, message = ImportItemStatus.PENDING, None
+            first_rows[handle] = row
+        items.append(NewItem(row, text, name, handle, status, message))
+    return items
+
+
+async def count_watched(workspace_id: int, handles: list[str]) -> int:
+    """How many of the handles a run would skip because the workspace already watches them."""
+    return int(await sql.count_watched.value(workspace_id=workspace_id, handles=handles))

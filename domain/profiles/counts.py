@@ -1,0 +1,40 @@
+"""Counts as pages show them: 1,000 and 15.420 are exact; 630k and 1,2 Mio. are rounded."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+# The most that GraphQL's Int holds, and thrice the largest account.
+MAX_COUNT = 2**31 - 1
+
+_UNITS = {
+    **dict.fromkeys(("k", "tsd", "mil"), 10**3),
+    **dict.fromkeys(("m", "mio", "mln", "mn"), 10**6),
+    **dict.fromkeys(("b", "bn", "mrd"), 10**9),
+}
+_WHOLE = re.compile(r"\d{1,12}|\d{1,3}([,.'’\s])(?:\d{2,3}\1){0,3}\d{3}")
+_WITH_UNIT = re.compile(r"(\d{1,4}(?:[.,]\d{1,2})?)\s?([a-z]+)\.?")
+
+
+class Count(NamedTuple):
+    value: int
+    is_rounded: bool = False
+
+
+def parse_count(given: object) -> Count:
+    count = _read(given)
+    if count is None or not 0 <= count.value <= MAX_COUNT:
+        raise ValueError(f"{given!r:.40} is not a count from 0 to {MAX_COUNT:,}")
+    return count
+
+
+def _read(given: object) -> Count | None:
+    if type(given) is int or (type(given) is float and given.is_integer()):
+        return Count(int(given))
+    if isinstance(given, str):
+        text = given.strip().lower()
+        if _WHOLE.fullmatch(text):
+            return Count(int(re.sub(r"\D", "", text)))
+        if (match := _WITH_UNIT.fullmatch(text)) and match[2] in _UNITS:
+            return Count(int(Decimal(match[1].replace(",", ".")) * _UNITS[match[2]]), True)
+    return None

@@ -1,0 +1,98 @@
+"""Whose result is this? An account is its external id; a handle is only its name for now."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import datetime
+from typing import NamedTuple
+
+from domain.profiles.merging import is_late
+from domain.profiles.models import PauseReason
+from domain.profiles.scrape import ScrapeResult
+from domain.profiles.state import ProfileState
+
+
+class FormerHandle(NamedTuple):
+    profile_id: int
+    handle: str
+    replaced_at: datetime
+    is_taken: bool
+
+
+class Registry:
+    """The profiles that some results may concern, and what those results do to their names."""
+
+    def __init__(self, profiles: Iterable[ProfileState], free_ids: Iterator[int]) -> None:
+        self.by_id = {profile.id: profile for profile in profiles}
+        self._by_account = {p.external_id: p for p in self.by_id.values() if p.external_id}
+        self._holders = {p.handle: p for p in self.by_id.values() if p.holds_handle}
+        self._free_ids = free_ids
+        # Each profile that was touched, as it was before; None if it is new.
+        self.before: dict[int, ProfileState | None] = {}
+        self.former_handles: list[FormerHandle] = []
+        # Handles that an account has newly been seen under.
+        self.taken_handles: list[str] = []
+
+    def concerned(self, result: ScrapeResult, expected_id: int | None) -> set[int]:
+        """The ids of the profiles that the result can change."""
+        profiles = (
+            self._by_account.get(result.external_id or ""),
+            self._holders.get(result.handle),
+            self.by_id.get(expected_id or 0),
+        )
+        return {profile.id for profile in profiles if profile}
+
+    def identify(self, result: ScrapeResult, expected_id: int | None) -> ProfileState | None:
+        """The result's profile, renamed if need be. `expected_id` is None for an import.
+
+        None if a stranger has taken the handle of the expected profile: nobody asked for them.
+        """
+        owner = self._owner(result, expected_id)
+        if owner is None and expected_id is None:
+            owner = ProfileState(next(self._free_ids), result.handle)
+            self.before[owner.id] = None
+        if owner is None:
+            self._vacate(result)
+            return None
+
+        self.before.setdefault(owner.id, replace(owner))
+        if result.external_id:
+            owner.external_id = result.external_id
+            self._by_account[result.external_id] = owner
+        if self._holders.get(result.handle) is not owner and not is_late(owner, result):
+            self._give_handle(owner, result)
+        self.by_id[owner.id] = owner
+        return owner
+
+    def _owner(self, result: ScrapeResult, expected_id: int | None) -> ProfileState | None:
+        holder = self._holders.get(result.handle)
+        if result.external_id is None:
+            expected = self.by_id.get(expected_id or 0)
+            return expected if expected and is_late(expected, result) else holder
+        if known := self._by_account.get(result.external_id):
+            return known
+        return holder if holder and holder.external_id is None else None
+
+    def _give_handle(self, owner: ProfileState, result: ScrapeResult) -> None:
+        if owner.handle != result.handle:
+            self.former_handles.append(
+                FormerHandle(owner.id, owner.handle, result.scraped_at, not owner.holds_handle)
+            )
+            if owner.holds_handle:
+                del self._holders[owner.handle]
+            owner.handle = result.handle
+        if self._vacate(result):
+            self._holders[result.handle] = owner
+            owner.pause_reason = None
+        else:
+            owner.pause_reason = PauseReason.HANDLE_LOST
+
+    def _vacate(self, result: ScrapeResult) -> bool:
+        """Takes the handle from its holder, unless the holder was seen under it more recently."""
+        if holder := self._holders.get(result.handle):
+            if is_late(holder, result):
+                return False
+            self.before.setdefault(holder.id, replace(holder))
+            holder.pause_reason = PauseReason.HANDLE_LOST
+            del self._holders[result.handle]
+        self.taken_handles.append(result.handle)
+        return True

@@ -1,0 +1,72 @@
+"""How a scrape result changes the profile that it belongs to."""
+
+from domain.profiles.language import detect_language
+from domain.profiles.models import PauseReason
+from domain.profiles.scrape import ScrapeResult
+from domain.profiles.state import ProfileState
+
+# A fall to 0 followers from this many or more is more likely a glitch than the truth.
+GLITCH_FOLLOWERS = 100
+
+_COPIED = (
+    "title",
+    "bio",
+    "thumbnail_url",
+    "external_url",
+    "bio_links",
+    "category",
+    "profile_type",
+    "country",
+    "ai_keywords",
+    "profile_data",
+    "is_verified",
+    "is_private",
+    "followers_count",
+    "following_count",
+    "post_count",
+)
+
+
+def is_late(profile: ProfileState, result: ScrapeResult) -> bool:
+    return profile.last_scraped_at is not None and result.scraped_at < profile.last_scraped_at
+
+
+def merge(profile: ProfileState, result: ScrapeResult) -> bool:
+    """Changes the profile in place. False if the result was set aside as a glitch."""
+    day = result.scraped_at.date()
+    late = is_late(profile, result)
+    if _looks_like_glitch(profile, result):
+        if late:
+            return False
+        if profile.glitch_on is None or day <= profile.glitch_on:
+            profile.glitch_on = profile.glitch_on or day
+            return False
+
+    earlier_bio = profile.bio
+    for name in _COPIED:
+        value = getattr(result, name)
+        if value is not None and not (late and getattr(profile, name) is not None):
+            setattr(profile, name, value)
+
+    if result.language and not (late and profile.is_language_reported):
+        profile.language, profile.is_language_reported = result.language, True
+    elif profile.bio != earlier_bio and not profile.is_language_reported:
+        profile.language = detect_language(profile.bio or "") or profile.language
+
+    if not late:
+        profile.last_scraped_at = result.scraped_at
+        if result.followers_count is not None:
+            profile.glitch_on = None
+        if profile.pause_reason == PauseReason.NOT_FOUND:
+            profile.pause_reason = None
+    return True
+
+
+def _looks_like_glitch(profile: ProfileState, result: ScrapeResult) -> bool:
+    if result.followers_count != 0:
+        return False
+    is_blank = result.following_count == result.post_count == 0 and not result.bio
+    had_data = profile.followers_count or profile.following_count or profile.post_count
+    return (profile.followers_count or 0) >= GLITCH_FOLLOWERS or (
+        is_blank and bool(had_data or profile.bio)
+    )

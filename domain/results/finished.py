@@ -1,0 +1,38 @@
+"""A job that has ended, as the steps of settling it see it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from domain.collection.failures import LEASE_EXPIRED
+from domain.collection.models import FailureCode
+from domain.imports.progress import UNAVAILABLE
+
+_REASONS = {
+    FailureCode.NOT_FOUND: "The profile was not found.",
+    FailureCode.RESTRICTED: "Instagram does not show this profile to the collector.",
+    FailureCode.TRANSIENT: "Every attempt to scrape it failed.",
+    LEASE_EXPIRED: "Every attempt to scrape it failed.",
+    "excluded": UNAVAILABLE,
+}
+
+
+@dataclass(slots=True)
+class FinishedJob:
+    id: UUID
+    status: str
+    collector_id: UUID
+    finished_at: datetime
+    # A daily job has the first, an import's job the second.
+    profile_id: int | None
+    import_item_id: int | None
+    # The checked result as JSON, if the job was completed.
+    result: str | None
+    error_code: str | None
+    error_message: str | None
+
+    @property
+    def failure(self) -> str:
+        """Why it brought no result, for the person who imported the profile."""
+        reason = _REASONS.get(self.error_code or "", "Its job was cancelled.")
+        return f"{reason} {self.error_message}" if self.error_message else reason

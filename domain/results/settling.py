@@ -1,0 +1,65 @@
+"""Gives finished jobs their effect: on profiles, import runs and tracking. Exactly once."""
+
+from datetime import datetime
+from uuid import UUID
+
+from domain.collection.models import FailureCode, JobStatus
+from domain.collection.tally import Tally, add_tallies
+from domain.imports.models import ImportItemStatus
+from domain.imports.progress import UNAVAILABLE, Outcome, settle_items
+from domain.profiles.state import ProfileState
+from domain.results.finished import FinishedJob
+from domain.results.storing import store_results
+from domain.scheduling.tracking import Missing, note_missing, pause_missing_profiles
+from domain.storage import outbox
+from domain.storage.locks import Lock, hold
+from domain.storage.sql import SqlFile
+
+sql = SqlFile(__file__)
+
+
+async def settle(job_ids: list[str], now: datetime) -> None:
+    await hold(Lock.PROFILES)
+    jobs = [FinishedJob(*row) for row in await sql.take.rows(ids=job_ids, now=now)]
+    if not jobs:
+        return
+    profiles = await store_results(jobs, now)
+    await settle_items(
+        [_outcome(job.import_item_id, job, profiles) for job in jobs if job.import_item_id], now
+    )
+    await note_missing(
+        [
+            Missing(job.profile_id, job.collector_id, job.finished_at)
+            for job in jobs
+            if job.profile_id and job.error_code == FailureCode.NOT_FOUND
+        ]
+    )
+    # Last, because a collector's next report of failure waits for these rows.
+    await add_tallies(
+        [Tally(job.collector_id, job.finished_at.date(), completed=1) for job in jobs if job.result]
+    )
+    await pause_missing_profiles(jobs[0].finished_at)
+
+
+def _outcome(item_id: int, job: FinishedJob, profiles: dict[UUID, ProfileState]) -> Outcome:
+    if job.status != JobStatus.COMPLETED:
+        return Outcome(item_id, ImportItemStatus.FAILED, job.failure)
+    if profiles[job.id].is_excluded:
+        return Outcome(item_id, ImportItemStatus.FAILED, UNAVAILABLE)
+    return Outcome(item_id, ImportItemStatus.SUCCEEDED, None, profiles[job.id].id)
+
+
+async def set_aside(job_id: str, error: Exception, is_final: bool, now: datetime) -> None:
+    """Keeps a result that cannot be stored where an admin sees it, and lets its run end."""
+    if not is_final:
+        return
+    await hold(Lock.PROFILES)
+    reason = f"{type(error).__name__}: {error}".replace("\0", "")[:1000]
+    if item_id := await sql.set_aside.value(id=job_id, reason=reason):
+        message = "Its result could not be stored. An admin can retry it."
+        await settle_items([Outcome(item_id, ImportItemStatus.FAILED, message)], now)
+
+
+TASK = outbox.Task(
+    outbox.Topic.FINISHED_JOB, settle, batch_size=200, backoff=(1, 2), on_failure=set_aside
+)

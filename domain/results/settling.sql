@@ -1,0 +1,15 @@
+-- name: take
+-- Marking a result as stored commits together with storing it, so it cannot be stored twice.
+WITH taken AS (
+    UPDATE collector_jobs
+    SET stored_at = CASE WHEN status = 'completed' THEN :now::timestamptz END, store_error = NULL
+    WHERE id = ANY (:ids::text[]::uuid[]) AND status || '' NOT IN ('queued', 'leased')
+        AND stored_at IS NULL
+    RETURNING id, status, leased_by, finished_at, profile_id, import_item_id, result::text,
+        error_code, error_message
+)
+SELECT * FROM taken ORDER BY finished_at;
+
+-- name: set_aside
+UPDATE collector_jobs SET store_error = :reason WHERE id = :id::text::uuid AND stored_at IS NULL
+RETURNING import_item_id;

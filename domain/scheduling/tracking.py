@@ -1,0 +1,72 @@
+"""Starting and stopping the tracking of one profile."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+from uuid import UUID
+
+from domain.collection import priorities
+from domain.collection.leases import JOBS_CHANNEL
+from domain.errors import InvalidInput
+from domain.profiles.lookup import require_profile
+from domain.profiles.models import ExclusionReason, Profile
+from domain.profiles.state import ProfileUpdate
+from domain.storage import outbox, signals
+from domain.storage.database import transaction
+from domain.storage.locks import Lock, hold
+from domain.storage.sql import SqlFile
+from domain.watching.models import WatcherSource
+
+sql = SqlFile(__file__)
+
+# A profile that was not found on this many days, with no success between, is paused.
+MISSING_DAYS = 3
+
+
+class Missing(NamedTuple):
+    profile_id: int
+    collector_id: UUID
+    reported_at: datetime
+
+
+async def refresh_profile(profile_id: int, now: datetime) -> None:
+    """Queues a scrape ahead of the rotation, or lifts the open one."""
+    async with transaction():
+        await hold(Lock.PROFILES)
+        await require_profile(profile_id)
+        if not await WatcherSource.exists(profile_id=profile_id):
+            raise InvalidInput("Nobody watches this profile. Import it first.", "profileId")
+        await sql.refresh.run(profile_id=profile_id, priority=priorities.INTERACTIVE, now=now)
+        signals.send(JOBS_CHANNEL)
+
+
+async def set_exclusion(
+    profile_id: int, reason: ExclusionReason, excluded: bool, now: datetime
+) -> None:
+    """Hides a profile and stops its scrapes, or undoes that. Nothing is deleted."""
+    async with transaction():
+        await hold(Lock.PROFILES)
+        await require_profile(profile_id, even_if_excluded=True)
+        await Profile.filter(id=profile_id, **{f"{reason}_at__isnull": excluded}).update(
+            **{f"{reason}_at": now if excluded else None}
+        )
+        if excluded:
+            cancelled = await sql.cancel_jobs.column(profile_id=profile_id, now=now)
+            await outbox.record(outbox.Topic.FINISHED_JOB, cancelled)
+
+
+async def note_found(updates: Sequence[ProfileUpdate]) -> None:
+    await sql.forget_reports.run(
+        profile_ids=[update.after.id for update in updates],
+        times=[update.scraped_at for update in updates],
+    )
+
+
+async def note_missing(reports: Sequence[Missing]) -> None:
+    if reports:
+        await sql.report.run(**dict(zip(Missing._fields, zip(*reports, strict=True), strict=True)))
+
+
+async def pause_missing_profiles(since: datetime) -> list[int]:
+    """Judges the profiles reported since that day began, and returns those it paused."""
+    return await sql.pause_missing.column(since=since, days=MISSING_DAYS)

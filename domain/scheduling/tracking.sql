@@ -1,0 +1,48 @@
+-- name: refresh
+INSERT INTO collector_jobs AS open (
+    source, priority, handle, external_id, profile_id, payload, available_at, created_at
+)
+SELECT 'daily_scrape', :priority, handle, external_id, id, daily_payload(id, handle, external_id),
+    :now, :now
+FROM profiles WHERE id = :profile_id
+ON CONFLICT (profile_id) WHERE finished_at IS NULL AND profile_id IS NOT NULL DO UPDATE
+SET is_low_priority = false, priority = greatest(open.priority, excluded.priority),
+    available_at = least(open.available_at, excluded.available_at);
+
+-- name: cancel_jobs
+UPDATE collector_jobs
+SET status = 'cancelled', finished_at = :now, error_code = 'excluded', error_message = NULL
+WHERE finished_at IS NULL AND (
+    profile_id = :profile_id
+    OR (import_item_id IS NOT NULL
+        AND handle = (SELECT handle FROM profiles WHERE id = :profile_id AND holds_handle))
+)
+RETURNING id;
+
+-- name: report
+INSERT INTO missing_reports (profile_id, collector_id, reported_at)
+SELECT * FROM unnest(:profile_id::bigint[], :collector_id::uuid[], :reported_at::timestamptz[])
+    AS given (profile_id, collector_id, reported_at)
+WHERE reported_at >= (
+    SELECT coalesce(last_scraped_at, '-infinity') FROM profiles WHERE id = given.profile_id
+);
+
+-- name: forget_reports
+DELETE FROM missing_reports
+WHERE profile_id = ANY (:profile_ids::bigint[])
+    AND reported_at <= (:times::timestamptz[])[array_position(:profile_ids, profile_id)];
+
+-- name: pause_missing
+-- A blocked browser finds nothing at all, so a day counts only if the collector delivered on it.
+UPDATE profiles SET pause_reason = 'not_found'
+WHERE pause_reason IS NULL AND id = ANY (ARRAY(
+    SELECT profile_id FROM missing_reports report
+    WHERE profile_id = ANY (ARRAY(
+        SELECT profile_id FROM missing_reports WHERE reported_at >= date_trunc('day', :since::timestamptz)
+    )) AND (
+        SELECT completed > 0 FROM collector_days
+        WHERE collector_id = report.collector_id AND date = report.reported_at::date
+    )
+    GROUP BY profile_id HAVING count(DISTINCT reported_at::date) >= :days
+))
+RETURNING id;
