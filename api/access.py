@@ -1,0 +1,75 @@
+"""Who is asking. Plans are cached by role; the caller's own ids reach SQL as parameters."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from operator import attrgetter
+from typing import cast
+from uuid import UUID
+
+from api.planner import Scope
+from domain.accounts.tokens import Bearer
+
+
+class Role(StrEnum):
+    NOBODY = "nobody"
+    COLLECTOR = "collector"
+    USER = "user"
+    ADMIN = "admin"
+
+
+COLLECTORS = frozenset({Role.COLLECTOR})
+USERS = frozenset({Role.USER, Role.ADMIN})
+ADMINS = frozenset({Role.ADMIN})
+
+
+@dataclass(slots=True)
+class Caller:
+    """The first argument of every mutation and subscription."""
+
+    bearer: Bearer | None
+    # Whether nobody is waiting for the answer any more.
+    has_left: Callable[[], Awaitable[bool]]
+
+    @property
+    def role(self) -> Role:
+        if self.bearer is None:
+            return Role.NOBODY
+        if self.bearer.collector_id:
+            return Role.COLLECTOR
+        return Role.ADMIN if self.bearer.is_admin else Role.USER
+
+    # A field's roles have been checked before any of these is read.
+
+    @property
+    def user_id(self) -> int:
+        return cast(int, cast(Bearer, self.bearer).user_id)
+
+    @property
+    def collector_id(self) -> UUID:
+        return cast(UUID, cast(Bearer, self.bearer).collector_id)
+
+    @property
+    def capabilities(self) -> list[str] | None:
+        return cast(Bearer, self.bearer).capabilities
+
+
+_USER_ID, _COLLECTOR_ID = attrgetter("user_id"), attrgetter("collector_id")
+
+
+def viewer_id(q: Scope) -> str:
+    """Null for a collector."""
+    return q.from_context(_USER_ID, "bigint")
+
+
+def calling_collector_id(q: Scope) -> str:
+    """Null for a user."""
+    return q.from_context(_COLLECTOR_ID, "uuid")
+
+
+def is_viewers_workspace(q: Scope, workspace_id: str) -> str:
+    """Admins are no exception: a workspace is its members' alone."""
+    return (
+        "EXISTS (SELECT FROM memberships m"
+        f" WHERE m.user_id = {viewer_id(q)} AND m.workspace_id = {workspace_id})"
+    )

@@ -1,0 +1,3 @@
+"""What collectors call."""
+
+from api.collection import mutations, queries  # noqa: F401

@@ -1,0 +1,89 @@
+from datetime import datetime
+
+import strawberry
+from strawberry.scalars import JSON
+
+from api.access import COLLECTORS, Caller
+from api.collection.types import CollectorJob, Lease
+from api.planner import ref
+from api.roots import Payload, mutation, optional
+from domain import clock
+from domain.collection import completion, failures, leases
+from domain.collection.leases import LeaseId, NoWork
+from domain.collection.models import FailureCode, JobType
+
+
+@strawberry.type(description="The answer to leaseJob and extendLease.")
+class LeaseJobPayload(Payload):
+    lease: Lease | None = optional("Null when there is no work.")
+    retry_after_seconds: int | None = optional("Without a lease: when to ask again.")
+
+
+@strawberry.type(description="The answer to a mutation of a job.")
+class JobPayload(Payload):
+    job: CollectorJob | None = optional("Null on failure.")
+    retry_after_seconds: int | None = optional("How long the collector must wait, if it must.")
+    warnings: list[str] = strawberry.field(
+        description="What was dropped from an accepted result.", default_factory=list
+    )
+
+
+@strawberry.input(description="A job's result.")
+class CompleteJobInput:
+    lease_id: strawberry.ID = strawberry.field(description="From leaseJob.")
+    result: JSON = strawberry.field(
+        description="A scrape result, or Instagram's web_profile_info response as it came."
+    )
+    scraped_at: datetime | None = optional(
+        "When it was scraped, if the result does not say. By default now."
+    )
+
+
+@strawberry.input(description="Why a job has no result.")
+class FailJobInput:
+    lease_id: strawberry.ID = strawberry.field(description="From leaseJob.")
+    code: FailureCode = strawberry.field(description="Decides what happens next.")
+    message: str | None = optional("For people. An import's failed item shows it.")
+
+
+@mutation("Waits up to waitSeconds (at most 25) for a job.", allow=COLLECTORS)
+async def lease_job(
+    caller: Caller, wait_seconds: int = 0, types: list[JobType] | None = None
+) -> LeaseJobPayload:
+    leasable = leases.leasable_types(caller.capabilities, types)
+    answer = await leases.wait_for_lease(
+        caller.collector_id, leasable, wait_seconds, caller.has_left
+    )
+    if isinstance(answer, NoWork):
+        return LeaseJobPayload(retry_after_seconds=answer.retry_after_seconds)
+    return LeaseJobPayload(lease=ref(Lease, answer.id.job_id))
+
+
+@mutation("Renews a lease, up to 30 minutes from when it began.", allow=COLLECTORS)
+async def extend_lease(caller: Caller, lease_id: strawberry.ID) -> LeaseJobPayload:
+    lease = LeaseId.parse(lease_id)
+    await leases.extend(caller.collector_id, lease, clock.now())
+    return LeaseJobPayload(lease=ref(Lease, lease.job_id))
+
+
+@mutation(
+    "Delivers a result. It is safe to repeat. A leaseJob in the same request gets the next.",
+    allow=COLLECTORS,
+)
+async def complete_job(caller: Caller, input: CompleteJobInput) -> JobPayload:
+    lease = LeaseId.parse(input.lease_id)
+    warnings = await completion.complete(
+        caller.collector_id, lease, input.result, input.scraped_at, clock.now()
+    )
+    return JobPayload(job=ref(CollectorJob, lease.job_id), warnings=warnings)
+
+
+@mutation("Reports that a job has no result. It is safe to repeat.", allow=COLLECTORS)
+async def fail_job(caller: Caller, input: FailJobInput) -> JobPayload:
+    lease = LeaseId.parse(input.lease_id)
+    verdict = await failures.fail(
+        caller.collector_id, lease, input.code, input.message, clock.now()
+    )
+    return JobPayload(
+        job=ref(CollectorJob, lease.job_id), retry_after_seconds=verdict.retry_after_seconds
+    )

@@ -1,0 +1,3 @@
+"""Import runs."""
+
+from api.imports import mutations, previews, queries, subscriptions  # noqa: F401

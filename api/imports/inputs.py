@@ -1,0 +1,45 @@
+import strawberry
+from starlette.datastructures import UploadFile
+from strawberry.file_uploads import Upload
+
+from api.roots import optional
+from domain.errors import InvalidInput
+from domain.imports import reading
+from domain.imports.inputs import MAX_FILE_BYTES, MAX_NAME_LENGTH, InputList, storable
+
+
+@strawberry.input(description="Give urls or a file.")
+class ImportWatchersInput:
+    workspace_id: strawberry.ID | None = optional("By default the viewer's own workspace.")
+    urls: list[str] | None = optional("Profile URLs or handles, at most 100,000.")
+    file: Upload | None = optional(
+        "CSV, TSV, XLSX, a plain list, or Instagram's data export. At most 20 MiB."
+    )
+    column: str | None = optional("The file's column that holds the profiles, where several could.")
+    name_column: str | None = optional("The file's column that names the watchers.")
+    sheet: str | None = optional("The workbook's sheet, or `followers` for a data export.")
+    name: str | None = optional("The watcher's name, for a single URL.")
+    idempotency_key: str | None = optional(
+        "Any text of your choice. Sending the request again with it gives the first run."
+    )
+
+
+async def read_list(input: ImportWatchersInput) -> InputList:
+    if input.urls is not None and input.file is None:
+        return await reading.read_urls(input.urls, input.name)
+    if input.urls is not None or input.file is None:
+        raise InvalidInput("Give either urls or a file.")
+    upload: object = input.file
+    if not isinstance(upload, UploadFile):
+        raise InvalidInput("Send the file as a part of a multipart request.", "file")
+    if input.name:
+        raise InvalidInput("A file's watchers are named by `nameColumn`.", "name")
+    # One byte more than is allowed, so that the reader can tell and say so.
+    content = await upload.read(MAX_FILE_BYTES + 1)
+    await upload.close()
+    return await reading.read_upload(content, input.column, input.sheet, input.name_column)
+
+
+def file_name(input: ImportWatchersInput) -> str | None:
+    name = getattr(input.file, "filename", None)
+    return storable(name, MAX_NAME_LENGTH) if name else None

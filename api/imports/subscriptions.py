@@ -1,0 +1,29 @@
+from collections.abc import AsyncIterator
+
+import strawberry
+
+from api.access import USERS, Caller
+from api.imports.types import ImportRun
+from api.planner import ref
+from api.roots import required_key, subscription
+from domain.collection.leases import COOLDOWNS_CHANNEL
+from domain.imports import runs
+from domain.imports.progress import run_channel
+from domain.storage import signals
+from domain.storage.database import patiently
+
+
+@subscription(
+    "The current state at once, then each later state (bursts are merged);"
+    " ends after the final one.",
+    allow=USERS,
+    sends_state=True,
+)
+async def import_progress(caller: Caller, run_id: strawberry.ID) -> AsyncIterator[ImportRun]:
+    key = required_key(ImportRun, run_id, "runId")
+    async for _ in signals.wakeups(run_channel(key), COOLDOWNS_CHANNEL):
+        # Asked first, so that the state which is sent last is a final one.
+        is_finished = await patiently(lambda: runs.is_finished(caller.user_id, key))
+        yield ref(ImportRun, key)
+        if is_finished:
+            return

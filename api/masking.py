@@ -1,0 +1,40 @@
+"""What a client is told of an exception. Only what is listed here is not masked."""
+
+from uuid import uuid4
+
+import asyncpg
+import structlog
+
+from api.faults import Fault, FaultCode
+from domain.errors import DomainError, NotFound
+from domain.settings import settings
+from domain.storage.database import is_outage
+
+log = structlog.get_logger()
+
+
+def as_fault(error: Exception) -> Fault:
+    if isinstance(error, Fault):
+        return error
+    if isinstance(error, DomainError):
+        code = FaultCode.NOT_FOUND if isinstance(error, NotFound) else FaultCode.BAD_INPUT
+        return Fault(code, error.message)
+    if isinstance(error, asyncpg.QueryCanceledError | asyncpg.ProgramLimitExceededError):
+        return Fault(
+            FaultCode.QUERY_TOO_COSTLY,
+            f"The answer is too large, or took over {settings().statement_seconds} seconds."
+            " Ask for less at a time.",
+        )
+    if is_outage(error):
+        return Fault(
+            FaultCode.UNAVAILABLE,
+            "The database cannot be reached. Try again shortly.",
+            retryAfterSeconds=1,
+        )
+    request_id = uuid4().hex
+    log.error("request failed", request_id=request_id, exc_info=error)
+    return Fault(
+        FaultCode.INTERNAL,
+        f"Something went wrong. The server's log has the cause, under {request_id}.",
+        requestId=request_id,
+    )

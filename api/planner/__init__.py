@@ -1,0 +1,41 @@
+"""Turns a GraphQL selection into one SQL statement that returns the finished JSON.
+
+Features import the declarations below. The planner knows nothing of the product: a caller is a
+role, which plans are cached by, and a context, which parameters are read from.
+"""
+
+from api.planner.connections import After, Connection, First
+from api.planner.declarations import (
+    Key,
+    Page,
+    Rows,
+    SameRow,
+    Scope,
+    column,
+    field,
+    ref,
+    resolved_field,
+    stored,
+)
+from api.planner.ids import Node, id_parameter, key_of
+from api.planner.parameters import mapped
+
+__all__ = [
+    "After",
+    "Connection",
+    "First",
+    "Key",
+    "Node",
+    "Page",
+    "Rows",
+    "SameRow",
+    "Scope",
+    "column",
+    "field",
+    "id_parameter",
+    "key_of",
+    "mapped",
+    "ref",
+    "resolved_field",
+    "stored",
+]

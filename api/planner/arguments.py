@@ -1,0 +1,91 @@
+"""Arguments as a field's function takes them, and the part of the variables that shapes a plan."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from graphql import GraphQLInputObjectType, GraphQLList, get_named_type, get_nullable_type
+from graphql.type import GraphQLInputType
+
+from api.faults import Fault, FaultCode
+from api.planner.declarations import definition_of
+from api.planner.parameters import Parameter, Reader
+
+PAGE_SIZE = "first"
+MAX_PAGE_SIZE = 1000
+
+_SQL_TYPES = {"Int": "integer", "Float": "float8", "Date": "date", "DateTime": "timestamptz"}
+
+
+@dataclass(frozen=True)
+class Variable:
+    """Takes the place of a variable's value, or of a part of it, while a plan is made."""
+
+    read: Reader
+
+
+def _is_structural(value: object) -> bool:
+    return value is None or isinstance(value, bool | Enum)
+
+
+def shape(value: Any, type: GraphQLInputType) -> Hashable:
+    """Equal for two values that `blank` makes the same of."""
+    if _is_structural(value):
+        return value  # type: ignore[no-any-return]
+    if isinstance(value, dict) and isinstance(
+        nullable := get_nullable_type(type), GraphQLInputObjectType
+    ):
+        return tuple([(key, shape(part, nullable.fields[key].type)) for key, part in value.items()])
+    return ...
+
+
+def blank(value: Any, type: GraphQLInputType, read: Reader) -> Any:
+    """The value with a Variable for all that a plan must not depend on."""
+    if _is_structural(value):
+        return value
+    if isinstance(nullable := get_nullable_type(type), GraphQLInputObjectType):
+        return {
+            key: blank(part, nullable.fields[key].type, _member_reader(read, key))
+            for key, part in value.items()
+        }
+    return Variable(read)
+
+
+def _member_reader(read: Reader, key: str) -> Reader:
+    return lambda values: read(values)[key]
+
+
+def python_arguments(
+    given: Mapping[str, Any],
+    declared: Mapping[str, Any],
+    leaf: Callable[[str, Any, GraphQLInputType], Any] | None = None,
+) -> dict[str, Any]:
+    """Under their Python names, and with input objects as instances of their classes."""
+    converted = {}
+    for name, value in given.items():
+        type = get_nullable_type(declared[name].type)
+        if value is not None and isinstance(type, GraphQLInputObjectType):
+            value = definition_of(type).origin(**python_arguments(value, type.fields, leaf))
+        elif leaf:
+            value = leaf(name, value, type)
+        converted[definition_of(declared[name]).python_name] = value
+    return converted
+
+
+def planned_value(readers: list[Reader], name: str, value: Any, type: GraphQLInputType) -> Any:
+    if name == PAGE_SIZE and not 0 <= value <= MAX_PAGE_SIZE:
+        raise Fault(FaultCode.BAD_INPUT, f"`first` must be from 0 to {MAX_PAGE_SIZE}, not {value}.")
+    if name == PAGE_SIZE or _is_structural(value):
+        return value
+    sql_type = _SQL_TYPES.get(get_named_type(type).name, "text")
+    return Parameter(readers, _reader(value), sql_type + "[]" * isinstance(type, GraphQLList))
+
+
+def _reader(value: Any) -> Reader:
+    if isinstance(value, Variable):
+        return value.read
+    if isinstance(value, list):
+        items = [_reader(item) for item in value]
+        return lambda values: [read(values) for read in items]
+    return lambda _: value

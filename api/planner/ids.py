@@ -1,0 +1,36 @@
+"""An id is a type's name and a row's key. Clients treat it as opaque."""
+
+from typing import Any
+from uuid import UUID
+
+import strawberry
+
+from api.planner.declarations import STORED, column
+from api.planner.parameters import mapped
+
+
+@strawberry.interface(description="Ids are opaque and unique across types.")
+class Node:
+    id: strawberry.ID = column("Pass it to `node` to read the object again.")
+
+
+def id_sql(cls: type, row: str) -> str:
+    return f"'{cls.__name__}_' || {row}.{STORED[cls].key.sql}"
+
+
+def key_of(cls: type, id: str) -> Any:
+    """None if this is no id of that type."""
+    name, _, key = id.partition("_")
+    try:
+        if name == cls.__name__ and STORED[cls].key.sql_type == "uuid":
+            return UUID(key)
+        if name == cls.__name__ and key.isdigit() and len(key) < 19:
+            return int(key)
+    except ValueError:
+        pass
+    return None
+
+
+def id_parameter(cls: type, id: strawberry.ID) -> str:
+    """The key in an id argument. Null, which matches no row, if it is no id of that type."""
+    return mapped(id, lambda text: key_of(cls, text), STORED[cls].key.sql_type)

@@ -1,0 +1,21 @@
+"""Every read of a stored type goes through here, and so through its visibility rule."""
+
+from graphql import GraphQLNamedType
+
+from api.planner.declarations import STORED, Rows, Scope, definition_of
+
+
+def select_sql(
+    columns: str, rows: Rows, type: GraphQLNamedType, scope: Scope, limit: int | None = None
+) -> str:
+    stored = STORED[definition_of(type).origin]
+    rule = stored.visible(scope) if stored.visible and not rows.is_visible else None
+    conditions = " AND ".join(f"({condition})" for condition in (*rows.where, rule) if condition)
+    return "".join(
+        (
+            f"SELECT {columns} FROM {rows.source or f'{stored.table} {scope.row}'}",
+            f" WHERE {conditions}" if conditions else "",
+            f" ORDER BY {rows.order}" if rows.order else "",
+            f" LIMIT {limit}" if limit is not None else "",
+        )
+    )

@@ -1,0 +1,3 @@
+"""Posts and their metrics."""
+
+from api.posts import queries  # noqa: F401

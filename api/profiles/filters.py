@@ -1,0 +1,101 @@
+"""Narrowing and ordering a list of profiles."""
+
+from collections.abc import Iterator
+from enum import Enum
+
+import strawberry
+
+from api.access import is_viewers_workspace, viewer_id
+from api.accounts.types import Workspace
+from api.planner import Key, Scope, id_parameter, mapped
+from api.roots import optional
+from domain.profiles.counts import MAX_COUNT
+from domain.profiles.models import ProfileType
+from domain.profiles.search import like_pattern, search_term
+
+
+@strawberry.input(description="A profile must meet every condition that is given.")
+class ProfileFilter:
+    search: str | None = optional(
+        "Part of a handle or title, or a keyword; letter case and accents do not matter."
+    )
+    workspace_id: strawberry.ID | None = optional("Watched in this workspace of yours.")
+    min_followers: int | None = optional("At least this many followers.")
+    max_followers: int | None = optional("At most this many followers.")
+    profile_type: ProfileType | None = optional("Of this kind.")
+    language: str | None = optional("An ISO 639-1 code, such as de.")
+    country: str | None = optional("As collectors report it, such as DE.")
+    is_verified: bool | None = optional("With or without the blue badge.")
+    is_favorite: bool | None = optional("Among your favourites, or not.")
+    is_excluded: bool | None = optional("For admins, together with `notExcluded: false`.")
+
+
+@strawberry.enum(description="Profiles without the value come last.")
+class ProfileOrder(Enum):
+    FOLLOWERS_DESC = "followers_desc"
+    FOLLOWERS_ASC = "followers_asc"
+    HANDLE_ASC = "handle_asc"
+
+
+def conditions(q: Scope, profile: str, filter: ProfileFilter | None) -> Iterator[str]:
+    """`profile` is the alias of the row to test."""
+    if filter is None:
+        return
+    if filter.search is not None:
+        yield f"{profile}.id IN ({profiles_matching(filter.search)})"
+    if filter.workspace_id is not None:
+        yield is_watched_in(q, f"{profile}.id", filter.workspace_id)
+    if filter.min_followers is not None:
+        yield f"coalesce({profile}.followers_count, -1) >= greatest({filter.min_followers}, 0)"
+    if filter.max_followers is not None:
+        yield f"coalesce({profile}.followers_count, -1) BETWEEN 0 AND {filter.max_followers}"
+    if filter.profile_type is not None:
+        yield f"{profile}.profile_type = '{filter.profile_type}'"
+    if filter.language is not None:
+        yield f"{profile}.language = {mapped(filter.language, str.lower)}"
+    if filter.country is not None:
+        yield f"{profile}.country = {mapped(filter.country, str.upper)}"
+    if filter.is_verified is not None:
+        yield f"{profile}.is_verified = {filter.is_verified}"
+    if filter.is_favorite is not None:
+        yield ("" if filter.is_favorite else "NOT ") + is_viewers_favorite(q, profile)
+    if filter.is_excluded is not None:
+        yield f"{profile}.is_excluded = {filter.is_excluded}"
+
+
+def profiles_matching(search: str) -> str:
+    return (
+        f"SELECT profile_id FROM profile_search WHERE names LIKE {mapped(search, like_pattern)}"
+        f" OR keywords @> ARRAY[{mapped(search, search_term)}]"
+    )
+
+
+def is_watched_in(q: Scope, profile_id: str, workspace_id: strawberry.ID) -> str:
+    workspace = id_parameter(Workspace, workspace_id)
+    return (
+        f"{is_viewers_workspace(q, workspace)} AND EXISTS (SELECT FROM watcher_sources s"
+        f" WHERE s.workspace_id = {workspace} AND s.profile_id = {profile_id})"
+    )
+
+
+def is_viewers_favorite(q: Scope, profile: str) -> str:
+    return (
+        "EXISTS (SELECT FROM favorites f"
+        f" WHERE f.user_id = {viewer_id(q)} AND f.profile_id = {profile}.id)"
+    )
+
+
+def sort_keys(profile: str, order: ProfileOrder) -> tuple[list[Key], bool]:
+    """The keys, each matching an index, and whether they descend."""
+    key, descending = {
+        ProfileOrder.FOLLOWERS_DESC: (
+            Key(f"coalesce({profile}.followers_count, -1)", "integer"),
+            True,
+        ),
+        ProfileOrder.FOLLOWERS_ASC: (
+            Key(f"coalesce({profile}.followers_count, {MAX_COUNT})", "integer"),
+            False,
+        ),
+        ProfileOrder.HANDLE_ASC: (Key(f"{profile}.handle", "text"), False),
+    }[order]
+    return [key, Key(f"{profile}.id")], descending

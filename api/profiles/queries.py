@@ -1,0 +1,54 @@
+import strawberry
+
+from api.access import USERS
+from api.faults import Fault, FaultCode
+from api.planner import After, Connection, First, Page, Rows, Scope, id_parameter, mapped
+from api.profiles.filters import ProfileFilter, ProfileOrder, conditions, sort_keys
+from api.profiles.types import Profile
+from api.profiles.visibility import NotExcluded, is_listed
+from api.roots import query
+from domain.errors import InvalidInput
+from domain.profiles.handles import parse_handle
+
+
+@query(
+    Profile | None,
+    "By id, or by a handle or URL in any form that an import accepts. A former handle finds the"
+    " profile until another account takes it.",
+    allow=USERS,
+)
+def profile(q: Scope, id: strawberry.ID | None = None, handle: str | None = None) -> Rows:
+    if id is not None and handle is None:
+        return Rows([f"{q.row}.id = {id_parameter(Profile, id)}"])
+    if handle is None or id is not None:
+        raise Fault(FaultCode.BAD_INPUT, "`profile` takes either `id` or `handle`.")
+    wanted = mapped(handle, _handle_in)
+    return Rows(
+        [
+            f"{q.row}.id = coalesce("
+            f"(SELECT id FROM profiles WHERE handle = {wanted} AND holds_handle),"
+            "(SELECT max(profile_id) FROM former_handles"
+            f" WHERE handle = {wanted} AND NOT is_taken))"
+        ]
+    )
+
+
+def _handle_in(text: str) -> str | None:
+    try:
+        return parse_handle(text)
+    except InvalidInput:
+        return None
+
+
+@query(Connection[Profile], "All profiles of this installation.", allow=USERS)
+def profiles(
+    q: Scope,
+    filter: ProfileFilter | None = None,
+    not_excluded: NotExcluded = True,
+    order_by: ProfileOrder = ProfileOrder.FOLLOWERS_DESC,
+    first: First = 25,
+    after: After = None,
+) -> Page:
+    rows = Rows([is_listed(q, q.row, not_excluded), *conditions(q, q.row, filter)], is_visible=True)
+    keys, descending = sort_keys(q.row, order_by)
+    return Page(rows, keys, first, after, descending)

@@ -1,0 +1,64 @@
+"""What every HTTP endpoint does first: find the caller, and read a bounded body."""
+
+from typing import Any
+
+import orjson
+from starlette.requests import Request
+from starlette.types import Message, Receive
+
+from api.access import Caller
+from api.callers import authenticate, count_request
+from api.faults import Fault, Malformed
+from domain.text import load_json
+
+# Room for the largest import. Without a token there is only the schema to ask for.
+MAX_BODY_BYTES = 32 * 1024 * 1024
+MAX_ANONYMOUS_BODY_BYTES = 128 * 1024
+
+# Set while the server shuts down, so that waiting requests end instead of holding it up.
+is_draining = False
+
+
+def _too_large(limit: int) -> Fault:
+    return Malformed(f"The request is over the limit of {limit >> 10:,} KiB.", status=413)
+
+
+async def admit(request: Request) -> tuple[Caller, Request]:
+    """The caller, and the request with a body that cannot pass their limit."""
+
+    async def has_left() -> bool:
+        return is_draining or await request.is_disconnected()
+
+    headers = request.headers
+    bearer = await authenticate(headers.get("authorization"))
+    count_request(bearer)
+    limit = MAX_BODY_BYTES if bearer else MAX_ANONYMOUS_BODY_BYTES
+    if (length := headers.get("content-length")) is None:
+        request = Request(request.scope, _bounded(request.receive, limit))
+    elif int(length) > limit:
+        raise _too_large(limit)
+    return Caller(bearer, has_left), request
+
+
+def _bounded(receive: Receive, limit: int) -> Receive:
+    received = 0
+
+    async def receive_bounded() -> Message:
+        nonlocal received
+        message = await receive()
+        received += len(message.get("body", b""))
+        if received > limit:
+            raise _too_large(limit)
+        return message
+
+    return receive_bounded
+
+
+def json_object(content: bytes, what: str = "The body") -> dict[str, Any]:
+    try:
+        value = load_json(content)
+    except orjson.JSONDecodeError as error:
+        raise Malformed(f"{what} is not valid JSON: {error}.") from None
+    if not isinstance(value, dict):
+        raise Malformed(f"{what} must be a JSON object.")
+    return value

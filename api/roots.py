@@ -1,0 +1,107 @@
+"""The three root types, and the decorators by which features add their fields to them."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import wraps
+from typing import Any, TypeVar, get_args, get_type_hints
+
+import strawberry
+
+from api.access import Caller, Role
+from api.planner import field, key_of, resolved_field
+from domain.errors import DomainError, ErrorCode, NotFound
+
+F = TypeVar("F", bound=Callable[..., Any])
+M = TypeVar("M", bound=Callable[..., Awaitable[Any]])
+S = TypeVar("S", bound=Callable[..., AsyncIterator[Any]])
+
+strawberry.enum(ErrorCode, name="UserErrorCode", description="Why a mutation did nothing.")
+
+
+@strawberry.type(description="Reads. Each query is answered from one consistent snapshot.")
+class Query: ...
+
+
+@strawberry.type(description="Writes. Expected failures come in the payload's `errors`.")
+class Mutation: ...
+
+
+@strawberry.type(description="Live data, over graphql-transport-ws or server-sent events.")
+class Subscription: ...
+
+
+@strawberry.type(
+    description="A mutation's expected failure. Faults of the request itself (UNAUTHENTICATED,"
+    " FORBIDDEN, RATE_LIMITED, QUERY_TOO_COSTLY, BAD_INPUT, UNAVAILABLE) are top-level errors with"
+    " extensions.code."
+)
+class UserError:
+    code: ErrorCode = strawberry.field(description="For programs.")
+    message: str = strawberry.field(description="For people: the cause, and often what to do.")
+    field: list[str] | None = strawberry.field(description="The path of the argument at fault.")
+
+
+@strawberry.type
+class Payload:
+    """The base of every mutation's answer. All other fields need a default."""
+
+    errors: list[UserError] = strawberry.field(
+        description="Empty on success.", default_factory=list
+    )
+
+
+def optional(description: str) -> Any:
+    """A field of an input or payload that is null unless given."""
+    return strawberry.field(description=description, default=None)
+
+
+def required_key(cls: type, id: strawberry.ID, argument: str) -> Any:
+    """The key in a mutation's id argument."""
+    if (key := key_of(cls, id)) is None:
+        raise NotFound(f"This is not the id of a {cls.__name__}.", argument)
+    return key
+
+
+def query(returns: object, description: str, *, allow: frozenset[Role]) -> Callable[[F], F]:
+    return field(Query, returns, description, allow=allow)
+
+
+def mutation(description: str, *, allow: frozenset[Role]) -> Callable[[M], M]:
+    """The function takes the Caller and the arguments. A DomainError becomes a UserError."""
+
+    def add(resolve: M) -> M:
+        payload = get_type_hints(resolve)["return"]
+
+        @wraps(resolve)
+        async def with_user_errors(caller: Caller, **arguments: Any) -> Any:
+            try:
+                return await resolve(caller, **arguments)
+            except DomainError as error:
+                path = ["input"] * ("input" in arguments) + list(error.field)
+                failure = UserError(code=error.code, message=error.message, field=path or None)
+                return payload(errors=[failure])
+
+        resolved_field(Mutation, with_user_errors, payload, description, allow)
+        return resolve
+
+    return add
+
+
+# The subscriptions that send a whole state each time, so that only the latest one matters.
+SENDS_STATE: set[Callable[..., Any]] = set()
+
+
+def subscription(
+    description: str, *, allow: frozenset[Role], sends_state: bool = False
+) -> Callable[[S], S]:
+    """The function yields a `ref` to a stored type; one that the caller cannot see is dropped.
+
+    It reads through `patiently`, and is advanced only as fast as the client takes its events.
+    """
+
+    def add(resolve: S) -> S:
+        if sends_state:
+            SENDS_STATE.add(resolve)
+        [event] = get_args(get_type_hints(resolve)["return"])
+        return resolved_field(Subscription, resolve, event, description, allow)
+
+    return add

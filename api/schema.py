@@ -1,0 +1,16 @@
+"""The schema. `python -m api.schema` prints it, as schema.graphql holds it."""
+
+import strawberry
+from strawberry.schema.config import StrawberryConfig
+
+# Importing a feature adds its fields to the root types, and to the types that it extends.
+from api import accounts, collection, imports, nodes, posts, profiles, watching  # noqa: F401
+from api.roots import Mutation, Query, Subscription
+from api.scalars import SCALARS
+
+schema = strawberry.Schema(
+    Query, Mutation, Subscription, config=StrawberryConfig(scalar_map=SCALARS)
+)
+
+if __name__ == "__main__":
+    print(schema.as_str())

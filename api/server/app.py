@@ -1,0 +1,44 @@
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.routing import Route, WebSocketRoute
+
+from api.collection.routes import COLLECTOR_ROUTES
+from api.server import origins, readers, streams
+from api.server.health import HEALTH_ROUTES
+from api.server.http import GraphQLEndpoint
+from api.server.sockets import serve_socket
+from domain.storage import database, signals
+
+
+def create_app(database_url: str, redis_url: str) -> Starlette:
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        async with (
+            database.connected(database_url),
+            signals.connected(redis_url),
+            readers.connected(database_url),
+        ):
+            guard = asyncio.create_task(streams.enforce_revocations())
+            yield
+            guard.cancel()
+
+    cors = Middleware(
+        CORSMiddleware,
+        allow_origins=origins.listed(),
+        allow_origin_regex=origins.EXTENSIONS.pattern,
+        allow_methods=["GET", "POST"],
+        allow_headers=["*"],
+        expose_headers=["Retry-After", "Content-Disposition"],
+    )
+    routes = [
+        Route("/graphql", GraphQLEndpoint(), methods=["GET", "POST"]),
+        WebSocketRoute("/graphql", serve_socket),
+        *COLLECTOR_ROUTES,
+        *HEALTH_ROUTES,
+    ]
+    return Starlette(routes=routes, middleware=[cors], lifespan=lifespan)

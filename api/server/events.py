@@ -1,0 +1,70 @@
+"""Server-sent events: graphql-sse's protocol, with one connection for each operation."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
+from typing import cast
+
+import orjson
+from starlette.responses import StreamingResponse
+
+from api.faults import Fault
+from api.masking import as_fault
+from api.server import streams
+from api.server.execution import Prepared, execute
+from api.server.feeds import responses
+from domain.accounts.tokens import Bearer
+
+MEDIA_TYPE = "text/event-stream"
+# Proxies close a connection that stays silent.
+KEEP_ALIVE_SECONDS = 15
+COMPLETE = "event: complete\ndata:\n\n"
+
+
+def event_stream(prepared: Prepared | Fault) -> StreamingResponse:
+    """A fault of the operation is an event too: an EventSource cannot read an error status."""
+    headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
+    return StreamingResponse(_events(prepared), headers=headers, media_type=MEDIA_TYPE)
+
+
+def _next(response: str) -> str:
+    return f"event: next\ndata: {response}\n\n"
+
+
+async def _events(prepared: Prepared | Fault) -> AsyncIterator[str]:
+    try:
+        if isinstance(prepared, Fault):
+            raise prepared
+        if prepared.is_subscription:
+            async with aclosing(_subscription(prepared)) as events:
+                async for event in events:
+                    yield event
+        else:
+            yield _next((await asyncio.shield(execute(prepared))).decode()) + COMPLETE
+    except Exception as error:
+        yield _next(orjson.dumps({"errors": as_fault(error).errors}).decode()) + COMPLETE
+
+
+async def _subscription(prepared: Prepared) -> AsyncGenerator[str, None]:
+    """Ended from outside, it stops without `complete`, which tells clients to reconnect."""
+    token_id = cast(Bearer, prepared.caller.bearer).token_id
+    ended = asyncio.get_running_loop().create_future()
+    stream = streams.Stream(ended.cancel, is_socket=False)
+    with streams.held_open(token_id, stream), streams.subscribed(token_id):
+        source = responses(prepared)
+        upcoming = asyncio.ensure_future(anext(source, None))
+        try:
+            while not ended.done():
+                await asyncio.wait(
+                    (upcoming, ended), timeout=KEEP_ALIVE_SECONDS, return_when="FIRST_COMPLETED"
+                )
+                if not upcoming.done():
+                    yield ":\n\n"
+                elif (response := upcoming.result()) is None:
+                    yield COMPLETE
+                    return
+                else:
+                    yield _next(response)
+                    upcoming = asyncio.ensure_future(anext(source, None))
+        finally:
+            upcoming.cancel()

@@ -1,0 +1,41 @@
+"""For load balancers and monitoring."""
+
+import asyncio
+
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from api import requests
+from api.access import ADMINS, Caller
+from api.routes import json_response, route
+from domain.storage import database, signals
+
+
+async def healthz(_: Request) -> Response:
+    return json_response({"alive": True})
+
+
+async def readyz(_: Request) -> Response:
+    """Redis is reported but not required: without it, reads, leases and completions go on."""
+    try:
+        async with asyncio.timeout(database.CONNECT_SECONDS):
+            has_database = bool(await database.pool().fetchval("SELECT true"))
+    except Exception as error:
+        if not database.is_outage(error):
+            raise
+        has_database = False
+    status = 200 if has_database and not requests.is_draining else 503
+    return json_response({"database": has_database, "redis": signals.is_connected}, status)
+
+
+async def metrics(caller: Caller, request: Request) -> Response:
+    return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+
+
+HEALTH_ROUTES = [
+    Route("/healthz", healthz),
+    Route("/readyz", readyz),
+    route("GET", "/metrics", metrics, allow=ADMINS),
+]

@@ -1,0 +1,112 @@
+"""GraphQL over HTTP: GET, POST with JSON, and POST with files."""
+
+from typing import Any
+
+import orjson
+from graphql import OperationType
+from starlette.exceptions import HTTPException
+from starlette.formparsers import MultiPartException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
+from strawberry.file_uploads.utils import replace_placeholders_with_files
+
+from api.faults import Fault, FaultCode, Malformed
+from api.masking import as_fault
+from api.requests import admit, json_object
+from api.server import events
+from api.server.execution import execute, prepare
+from api.server.graphiql import graphiql_page
+from api.server.metrics import faults
+
+JSON = "application/json"
+# Only clients that ask for this type expect a status other than 200 beside GraphQL errors.
+GRAPHQL_RESPONSE = "application/graphql-response+json"
+
+
+class GraphQLEndpoint:
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+        accept = request.headers.get("accept", "")
+        media_type = GRAPHQL_RESPONSE if GRAPHQL_RESPONSE in accept else JSON
+        try:
+            response = await _respond(request, accept, media_type)
+        except ClientDisconnect:
+            return
+        except Exception as error:
+            response = _failure(as_fault(error), media_type)
+        await response(scope, receive, send)
+
+
+async def _respond(request: Request, accept: str, media_type: str) -> Response:
+    is_get = request.method != "POST"
+    if is_get and "text/html" in accept and "query" not in request.query_params:
+        return graphiql_page()
+    caller, request = await admit(request)
+    parameters = _from_address(request) if is_get else await _from_body(request)
+    wants_events = events.MEDIA_TYPE in accept
+    try:
+        prepared = prepare(caller, parameters)
+    except Fault as fault:
+        if wants_events and JSON not in accept and not isinstance(fault, Malformed):
+            return events.event_stream(fault)
+        raise
+
+    if is_get and prepared.operation.kind is OperationType.MUTATION:
+        raise Malformed("A mutation needs POST.", status=405)
+    if wants_events and (prepared.is_subscription or JSON not in accept):
+        return events.event_stream(prepared)
+    if prepared.is_subscription:
+        raise Fault(
+            FaultCode.BAD_INPUT,
+            f"A subscription needs a WebSocket, or `Accept: {events.MEDIA_TYPE}`.",
+        )
+    return _response(await execute(prepared), 200, media_type)
+
+
+def _from_address(request: Request) -> dict[str, Any]:
+    parameters: dict[str, Any] = dict(request.query_params)
+    for name in ("variables", "extensions"):
+        text = parameters.get(name)
+        parameters[name] = json_object(text.encode(), f"`{name}`") if text else None
+    return parameters
+
+
+async def _from_body(request: Request) -> dict[str, Any]:
+    content_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+    if content_type == JSON:
+        return json_object(await request.body())
+    if content_type != "multipart/form-data":
+        raise Malformed(f"Send {JSON}, or multipart/form-data for a file.", status=415)
+    try:
+        form = await request.form(max_files=1, max_fields=10)
+        operations = json_object(str(form["operations"]).encode(), "`operations`")
+        paths = json_object(str(form["map"]).encode(), "`map`")
+        return replace_placeholders_with_files(operations, paths, form)
+    except (
+        HTTPException,
+        MultiPartException,
+        LookupError,
+        ValueError,
+        TypeError,
+        AttributeError,
+        RecursionError,
+    ) as error:
+        raise Malformed(
+            "An upload needs the parts `operations` and `map`,"
+            f" and the one file that `map` names ({error!s:.200})."
+        ) from None
+
+
+def _failure(fault: Fault, media_type: str) -> Response:
+    faults.labels(fault.code.name).inc()
+    has_status = media_type == GRAPHQL_RESPONSE or isinstance(fault, Malformed)
+    headers = fault.headers | ({"Allow": "GET, POST"} if fault.status == 405 else {})
+    body = orjson.dumps({"errors": fault.errors})
+    return _response(body, fault.status if has_status else 200, media_type, headers)
+
+
+def _response(
+    body: bytes, status: int, media_type: str, headers: dict[str, str] | None = None
+) -> Response:
+    return Response(body, status, headers, f"{media_type}; charset=utf-8")

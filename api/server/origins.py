@@ -1,0 +1,23 @@
+"""Which web pages may call the API. Tokens are never cookies, so this is a second line only."""
+
+import re
+
+from starlette.datastructures import Headers
+
+from domain.settings import settings
+
+EXTENSIONS = re.compile(r"(chrome|moz|safari-web)-extension://[\w-]+")
+
+
+def listed() -> list[str]:
+    return [origin.rstrip("/") for origin in settings().allowed_origins.replace(",", " ").split()]
+
+
+def may_open_socket(headers: Headers) -> bool:
+    origin = headers.get("origin")
+    return (
+        origin is None
+        or origin.partition("://")[2] in (headers.get("host"), headers.get("x-forwarded-host"))
+        or bool(EXTENSIONS.fullmatch(origin))
+        or not {origin, "*"}.isdisjoint(listed())
+    )

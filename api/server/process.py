@@ -1,0 +1,41 @@
+import gc
+import socket
+
+import uvicorn
+
+from api import requests
+from api.server import streams
+from api.server.app import create_app
+
+MAX_MESSAGE_BYTES = 4 * 1024 * 1024
+DRAIN_SECONDS = 15
+# Longer than a proxy's usual 60, so that it is never we who close a connection it is reusing.
+KEEP_ALIVE_SECONDS = 75
+
+
+class _DrainingServer(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # uvicorn itself closes WebSockets, with the code that tells clients to reconnect.
+        requests.is_draining = True
+        streams.end_event_streams()
+        await super().shutdown(sockets)
+
+
+def serve(database_url: str, redis_url: str, listener: socket.socket) -> None:
+    """Returns after SIGTERM or SIGINT, once the requests under way have been answered."""
+    config = uvicorn.Config(
+        create_app(database_url, redis_url),
+        lifespan="on",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        # Compression would cost each socket a few hundred KiB, for frames of a few hundred bytes.
+        ws_per_message_deflate=False,
+        ws_max_size=MAX_MESSAGE_BYTES,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=DRAIN_SECONDS,
+    )
+    # The schema and the libraries live as long as the process; spare the collector their walk.
+    gc.freeze()
+    _DrainingServer(config).run([listener])

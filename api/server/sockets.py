@@ -1,0 +1,174 @@
+"""The graphql-transport-ws protocol."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import ExitStack, aclosing, suppress
+from typing import Any
+
+import orjson
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from api import requests
+from api.access import Caller
+from api.callers import authenticate, count_request, unauthenticated
+from api.faults import FaultCode, Malformed
+from api.masking import as_fault
+from api.server import origins, streams
+from api.server.execution import execute, prepare
+from api.server.feeds import responses
+from domain.accounts.tokens import Bearer
+from domain.settings import settings
+
+PROTOCOL = "graphql-transport-ws"
+INIT_SECONDS = 10
+MAX_ID_LENGTH = 200
+
+BAD_REQUEST, UNAUTHORIZED, FORBIDDEN, WRONG_PROTOCOL = 4400, 4401, 4403, 4406
+INIT_TIMEOUT, ID_IN_USE, REPEATED_INIT, TRY_AGAIN_LATER = 4408, 4409, 4429, 1013
+
+
+class Close(Exception):
+    def __init__(self, code: int, reason: str) -> None:
+        self.code = code
+        # A close frame has room for 123 bytes.
+        self.reason = reason.encode()[:123].decode(errors="ignore")
+
+
+async def serve_socket(socket: WebSocket) -> None:
+    if not origins.may_open_socket(socket.headers):
+        await socket.close()
+        return
+    is_offered = PROTOCOL in socket.scope["subprotocols"]
+    await socket.accept(PROTOCOL if is_offered else None)
+    try:
+        if not is_offered:
+            raise Close(WRONG_PROTOCOL, f"Use the {PROTOCOL} protocol.")
+        await _Session(socket).run()
+    except Close as close:
+        with suppress(WebSocketDisconnect, RuntimeError):
+            await socket.close(close.code, close.reason)
+    except WebSocketDisconnect:
+        pass
+
+
+class _Session:
+    _bearer: Bearer
+
+    def __init__(self, socket: WebSocket) -> None:
+        self._socket = socket
+        self._operations: dict[str, asyncio.Task[None]] = {}
+
+    async def run(self) -> None:
+        # Ends the session when it runs out: first the time to sign in, later a revocation.
+        deadline = asyncio.timeout(INIT_SECONDS)
+        timed_out = Close(INIT_TIMEOUT, "Connection initialisation timeout")
+
+        def end() -> None:
+            if not deadline.expired():
+                deadline.reschedule(0)
+
+        try:
+            async with deadline:
+                with ExitStack() as held:
+                    await self._initialise(held, end)
+                    deadline.reschedule(None)
+                    timed_out = Close(FORBIDDEN, "The token has been revoked.")
+                    await self._send('{"type":"connection_ack"}')
+                    while True:
+                        self._handle(await self._receive())
+        except TimeoutError:
+            raise timed_out from None
+        finally:
+            for operation in self._operations.values():
+                operation.cancel()
+
+    async def _initialise(self, held: ExitStack, end: Callable[[], object]) -> None:
+        message = await self._receive()
+        if message["type"] != "connection_init":
+            raise Close(UNAUTHORIZED, "Unauthorized")
+        try:
+            bearer = await authenticate(self._authorization(message.get("payload")))
+            if bearer is None:
+                raise unauthenticated()
+            held.enter_context(streams.held_open(bearer.token_id, streams.Stream(end, True)))
+        except Exception as error:
+            fault = as_fault(error)
+            is_refused = fault.code == FaultCode.UNAUTHENTICATED
+            raise Close(FORBIDDEN if is_refused else TRY_AGAIN_LATER, fault.message) from None
+        self._bearer = bearer
+
+    def _authorization(self, payload: object) -> str | None:
+        for name, value in payload.items() if isinstance(payload, dict) else ():
+            if name.lower() == "authorization" and isinstance(value, str):
+                return value
+        return self._socket.headers.get("authorization")
+
+    async def _receive(self) -> dict[str, Any]:
+        """The next message that is not a ping or pong."""
+        while True:
+            frame = await self._socket.receive()
+            if frame["type"] == "websocket.disconnect":
+                raise WebSocketDisconnect
+            try:
+                message = requests.json_object((frame.get("text") or "").encode(), "A message")
+            except Malformed as error:
+                raise Close(BAD_REQUEST, error.message) from None
+            match message.get("type"):
+                case "ping":
+                    await self._send('{"type":"pong"}')
+                case "pong":
+                    pass
+                case "connection_init" | "subscribe" | "complete":
+                    return message
+                case _:
+                    raise Close(BAD_REQUEST, "A message has an unknown type.")
+
+    def _handle(self, message: dict[str, Any]) -> None:
+        match message:
+            case {"type": "connection_init"}:
+                raise Close(REPEATED_INIT, "Too many initialisation requests")
+            case {"type": "complete", "id": str(id)}:
+                if operation := self._operations.pop(id, None):
+                    operation.cancel()
+            case {"type": "subscribe", "id": str(id), "payload": dict(request)}:
+                if id in self._operations:
+                    raise Close(ID_IN_USE, f"Subscriber for {id} already exists")
+                if len(self._operations) > 2 * settings().subscriptions_per_token:
+                    raise Close(TRY_AGAIN_LATER, "Too many answers are waiting to be read.")
+                if len(id) > MAX_ID_LENGTH:
+                    raise Close(BAD_REQUEST, f"An id may have {MAX_ID_LENGTH} characters.")
+                self._operations[id] = asyncio.create_task(self._operate(id, request))
+            case _:
+                raise Close(BAD_REQUEST, "A message lacks its id or payload.")
+
+    async def _operate(self, id: str, request: dict[str, Any]) -> None:
+        task = asyncio.current_task()
+        head = f'{{"id":{orjson.dumps(id).decode()},"type":'
+
+        async def has_left() -> bool:
+            return requests.is_draining or bool(task and (task.done() or task.cancelling()))
+
+        try:
+            count_request(self._bearer)
+            prepared = prepare(Caller(self._bearer, has_left), request)
+            with streams.subscribed(self._bearer.token_id):
+                if prepared.is_subscription:
+                    async with aclosing(responses(prepared)) as stream:
+                        async for response in stream:
+                            await self._send(f'{head}"next","payload":{response}}}')
+                else:
+                    # A mutation that has begun is finished, even if its client leaves.
+                    answer = await asyncio.shield(execute(prepared))
+                    await self._send(f'{head}"next","payload":{answer.decode()}}}')
+            last = f'{head}"complete"}}'
+        except Exception as error:
+            last = f'{head}"error","payload":{orjson.dumps(as_fault(error).errors).decode()}}}'
+        await self._send(last)
+        self._operations.pop(id, None)
+
+    async def _send(self, text: str) -> None:
+        """Waits while the client is not reading. If it has gone, `run` finds that out."""
+        try:  # noqa: SIM105, on every frame's path
+            await self._socket.send({"type": "websocket.send", "text": text})
+        except (WebSocketDisconnect, RuntimeError):
+            pass

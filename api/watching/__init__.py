@@ -1,0 +1,3 @@
+"""Watchers and favourites."""
+
+from api.watching import mutations, queries  # noqa: F401
