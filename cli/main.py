@@ -7,10 +7,11 @@ import sys
 
 import typer
 
-from cli import accounts, backups, parts, up
+from cli import accounts, backups, collect, importing, parts, up
 from domain.errors import DomainError, SetupError
 
 RUN, ACCOUNTS, OPERATE = "Run", "Accounts", "Operate"
+CLIENT = "Use the API (POSTBOX_URL, POSTBOX_TOKEN)"
 
 app = typer.Typer(
     help="A self-hosted GraphQL backend that tracks Instagram profiles.",
@@ -22,6 +23,8 @@ app.command(rich_help_panel=RUN)(up.up)
 app.command(rich_help_panel=RUN)(parts.serve)
 app.command(rich_help_panel=RUN)(parts.worker)
 app.command(rich_help_panel=RUN)(parts.migrate)
+app.command("import", rich_help_panel=CLIENT)(importing.import_)
+app.command(rich_help_panel=CLIENT)(collect.collect)
 app.add_typer(accounts.user, name="user", rich_help_panel=ACCOUNTS)
 app.add_typer(accounts.collector, name="collector", rich_help_panel=ACCOUNTS)
 app.command(rich_help_panel=OPERATE)(backups.backup)

@@ -8,6 +8,7 @@ import pytest
 from domain.settings import settings
 from domain.storage import database, signals
 from tests.support.databases import Databases, empty_all_tables
+from tests.support.site import Site
 from tests.support.stack import Process, Stack
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -71,3 +72,11 @@ def configure(monkeypatch):
             monkeypatch.setattr(settings(), name, value)
 
     return configure
+
+
+@pytest.fixture
+def site(stack):
+    """The running stack with empty tables, and clients: `site.user("{ viewer { name } }")`."""
+    site = Site(stack)
+    site.empty()
+    return site

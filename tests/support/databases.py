@@ -49,7 +49,9 @@ class Databases:
         """
         name = self._create(self._template if migrated else "template0")
         separator = "&" if "?" in self._server.redis_url else "?"
-        redis_url = f"{self._server.redis_url}{separator}db={redis_number or next(self._redis_numbers)}"
+        redis_url = (
+            f"{self._server.redis_url}{separator}db={redis_number or next(self._redis_numbers)}"
+        )
         with redis.Redis.from_url(redis_url) as client:
             client.flushdb()
         return Urls(self._url(name), redis_url)

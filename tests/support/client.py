@@ -1,0 +1,77 @@
+"""The API as a client program sees it, over real sockets."""
+
+import json
+from contextlib import contextmanager
+
+import httpx
+from websockets.sync.client import connect
+
+_http = httpx.Client(trust_env=False, verify=False, timeout=60)
+
+
+class Client:
+    def __init__(self, url, token=None):
+        self.url = url
+        self.token = token
+        self.headers = {"Authorization": f"Bearer {token}"} if token else {}
+
+    def request(self, method, path, headers=None, **options):
+        return _http.request(
+            method, self.url + path, headers=self.headers | (headers or {}), **options
+        )
+
+    def response(self, query, **variables):
+        """The whole GraphQL response."""
+        body = json.dumps({"query": query, "variables": variables})
+        headers = {"Content-Type": "application/json"}
+        return self.request("POST", "/graphql", headers, content=body).json()
+
+    def __call__(self, query, **variables):
+        """The value of the first root field. The request must have no top-level error."""
+        response = self.response(query, **variables)
+        assert "errors" not in response, response["errors"]
+        return next(iter(response["data"].values()))
+
+    def fault(self, query, **variables):
+        """The code of the top-level error that the request must have."""
+        return self.response(query, **variables)["errors"][0]["extensions"]["code"]
+
+    def upload(self, query, name, content, **input):
+        operations = {"query": query, "variables": {"input": {"file": None, **input}}}
+        parts = {"operations": json.dumps(operations), "map": '{"0": ["variables.input.file"]}'}
+        response = self.request("POST", "/graphql", data=parts, files={"0": (name, content)}).json()
+        assert "errors" not in response, response["errors"]
+        return next(iter(response["data"].values()))
+
+    @contextmanager
+    def socket(self, initialise=True, subprotocols=("graphql-transport-ws",), **options):
+        url = self.url.replace("http", "ws", 1) + "/graphql"
+        with connect(url, subprotocols=subprotocols, proxy=None, **options) as connection:
+            socket = Socket(connection)
+            if initialise:
+                socket.send(type="connection_init", payload=self.headers)
+                assert socket.receive() == {"type": "connection_ack"}
+            yield socket
+
+    @contextmanager
+    def subscribe(self, query, **variables):
+        """An iterator of the root field's values. It ends when the subscription completes."""
+        with self.socket() as socket:
+            socket.send(type="subscribe", id="1", payload={"query": query, "variables": variables})
+            yield socket.values()
+
+
+class Socket:
+    def __init__(self, connection):
+        self.connection = connection
+
+    def send(self, **message):
+        self.connection.send(json.dumps(message))
+
+    def receive(self, seconds=40):
+        return json.loads(self.connection.recv(seconds))
+
+    def values(self):
+        while (message := self.receive())["type"] != "complete":
+            assert message["type"] == "next", message
+            yield next(iter(message["payload"]["data"].values()))

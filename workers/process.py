@@ -1,0 +1,72 @@
+"""A worker process: Dramatiq's threads, and one event loop on which their work is done."""
+
+import asyncio
+import gc
+import signal
+
+import dramatiq
+import uvloop
+from dramatiq.brokers.redis import RedisBroker
+from redis import Redis
+
+from domain.storage import database, signals
+from workers import queues, schedule
+from workers.actors import TASKS, TopicActor
+from workers.relay import relay
+
+DRAIN_SECONDS = 20
+# Dramatiq polls Redis. An idle queue is looked at this often: as rarely as its users can wait.
+POLL_MILLISECONDS = {
+    queues.IMPORTS: 100,
+    queues.RESULTS: 20,
+    queues.RELATED: 50,
+    queues.AI_KEYWORDS: 1000,
+}
+
+
+class _Broker(RedisBroker):
+    def get_declared_delay_queues(self) -> set[str]:
+        """Retries wait in the outbox, so there is no delayed message to poll for."""
+        return set()
+
+
+def work(database_url: str, redis_url: str, queue_names: list[str]) -> None:
+    """Returns after SIGTERM or SIGINT, once the batches under way are done."""
+    gc.freeze()
+    uvloop.run(_work(database_url, redis_url, queue_names))
+
+
+async def _work(database_url: str, redis_url: str, queue_names: list[str]) -> None:
+    stop = asyncio.Event()
+    for signal_number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(signal_number, stop.set)
+
+    async with database.connected(database_url), signals.connected(redis_url):
+        # No middleware: the outbox has the retries, and an actor must not be interrupted.
+        redis = Redis.from_url(redis_url, socket_timeout=signals.REDIS_SECONDS, retry=None)
+        broker = _Broker(client=redis, middleware=[])  # type: ignore[no-untyped-call]
+        actors = [
+            TopicActor(broker, queue, task, stop) for queue in queue_names for task in TASKS[queue]
+        ]
+        workers = [_start_worker(broker, queue) for queue in queue_names]
+        loops = [asyncio.create_task(relay(actor)) for actor in actors]
+        if queues.RESULTS in queue_names:
+            loops.append(asyncio.create_task(schedule.sweep()))
+
+        await stop.wait()
+        for loop in loops:
+            loop.cancel()
+        stopping = (asyncio.to_thread(worker.stop, DRAIN_SECONDS * 1000) for worker in workers)
+        await asyncio.gather(*loops, *stopping, return_exceptions=True)
+
+
+def _start_worker(broker: dramatiq.Broker, queue: str) -> dramatiq.Worker:
+    worker = dramatiq.Worker(
+        broker,
+        queues={queue},
+        worker_timeout=POLL_MILLISECONDS[queue],
+        # One for each topic's backlog, and one that is always free to take a message.
+        worker_threads=len(TASKS[queue]) + 1,
+    )
+    worker.start()
+    return worker
