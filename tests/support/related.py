@@ -39,3 +39,10 @@ async def related(profile_id):
         profile_id,
     )
     return [tuple(row) for row in rows]
+
+
+async def keywords_of(profile_id):
+    rows = await pool().fetch(
+        "SELECT keyword FROM usable_keywords WHERE profile_id = $1", profile_id
+    )
+    return {keyword for (keyword,) in rows}
