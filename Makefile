@@ -1,12 +1,15 @@
-# Every target sets up what it needs in .venv. The machine needs only Python 3.11+ and make.
+# Every target sets up what it needs in .venv. The machine needs only Python 3.11+ and make;
+# the targets for JavaScript also need Node.js 20+, and test-browser needs Chromium.
 VENV ?= .venv
 BIN := $(VENV)/bin
 IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; \
 	do $$python $(IS_RECENT) && echo $$python && break; done)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+NODE_MODULES := node_modules/.package-lock.json
 
 .PHONY: run demo test lint format schema chaos soak constraints
+.PHONY: test-browser lint-js format-js chromium
 
 run: $(VENV)/.run  ## Start Postbox; ARGS="--port 9000" passes options on
 	@exec $(BIN)/postbox up $(ARGS)
@@ -17,6 +20,9 @@ demo: $(VENV)/.run  ## Start it with fictional data
 test: $(VENV)/.dev  ## All tests; ARGS="tests/api -x" picks some
 	$(BIN)/pytest $(ARGS)
 
+test-browser: $(VENV)/.dev chromium  ## The dashboard and the extension; ARGS="-k popup" picks some
+	$(BIN)/pytest tests/browser $(ARGS)
+
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -26,6 +32,13 @@ lint: $(VENV)/.dev
 format: $(VENV)/.dev
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
+
+lint-js: $(NODE_MODULES)
+	node_modules/.bin/biome ci --error-on-warnings
+	node_modules/.bin/tsc
+
+format-js: $(NODE_MODULES)
+	node_modules/.bin/biome check --write
 
 schema: $(VENV)/.run  ## Write schema.graphql from the code
 	$(BIN)/python -m api.schema > $(VENV)/schema.graphql
@@ -55,3 +68,15 @@ $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing Postbox and its test tools into $(VENV)..."
 	@$(INSTALL) -e '.[dev]'
 	@touch $@ $(VENV)/.run
+
+$(NODE_MODULES): package.json package-lock.json
+	@node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null \
+		|| { echo "This needs Node.js 20 or later, with npm: install it first." >&2; exit 1; }
+	npm ci --ignore-scripts --no-audit --no-fund
+
+chromium:
+	@if command -v chromium >/dev/null || command -v chromium-browser >/dev/null; then :; \
+	elif [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
+		apt-get update -qq && DEBIAN_FRONTEND=noninteractive \
+		apt-get install -qq --no-install-recommends chromium fonts-liberation; \
+	else echo "This needs chromium on PATH. On Debian: sudo apt-get install chromium" >&2; exit 1; fi
