@@ -44,11 +44,17 @@ async def _work(database_url: str, redis_url: str, queue_names: list[str]) -> No
     async with database.connected(database_url), signals.connected(redis_url):
         # No middleware: the outbox has the retries, and an actor must not be interrupted.
         redis = Redis.from_url(redis_url, socket_timeout=signals.REDIS_SECONDS, retry=None)
-        broker = _Broker(client=redis, middleware=[])  # type: ignore[no-untyped-call]
+        # A broker each, since Dramatiq expects one worker to a broker.
+        brokers = {
+            queue: _Broker(client=redis, middleware=[])  # type: ignore[no-untyped-call]
+            for queue in queue_names
+        }
         actors = [
-            TopicActor(broker, queue, task, stop) for queue in queue_names for task in TASKS[queue]
+            TopicActor(broker, queue, task, stop)
+            for queue, broker in brokers.items()
+            for task in TASKS[queue]
         ]
-        workers = [_start_worker(broker, queue) for queue in queue_names]
+        workers = [_start_worker(broker, queue) for queue, broker in brokers.items()]
         loops = [asyncio.create_task(relay(actor)) for actor in actors]
         if queues.RESULTS in queue_names:
             loops.append(asyncio.create_task(schedule.sweep()))
