@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from domain.errors import SetupError
+
 TOKEN_NAME = "command line"
 
 user = typer.Typer(help="Add users and give them tokens.", no_args_is_help=True)
@@ -48,8 +50,12 @@ def add_collector(
 ) -> None:
     """Add a collector, and print its token."""
     from cli.connection import run_connected
+    from domain.collection.models import JobType
 
-    print(run_connected(lambda: new_collector_token(name, capability or None)))
+    types = [given.lower() for given in capability or ()]
+    if unknown := set(types) - set(JobType):
+        raise SetupError(f"There is no job type {min(unknown)}. Choose from {', '.join(JobType)}.")
+    print(run_connected(lambda: new_collector_token(name, types or None)))
 
 
 async def new_user_token(name: str, is_admin: bool) -> str:

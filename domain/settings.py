@@ -1,15 +1,20 @@
 """Every number an operator may tune, each read from a POSTBOX_* environment variable."""
 
+import json
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, PositiveInt, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BeforeValidator, Field, PositiveInt, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from domain.errors import SetupError
 
 Priority = Annotated[int, Field(ge=0, le=1000)]
+# Decoded here, since pydantic-settings' own error would not be a ValidationError.
+Tiers = Annotated[
+    dict[int, int], NoDecode, BeforeValidator(lambda v: json.loads(v) if isinstance(v, str) else v)
+]
 
 
 class Settings(BaseSettings):
@@ -43,7 +48,7 @@ class Settings(BaseSettings):
     instagram_priority_new_profile: Priority = 60
 
     # Points for a related profile, by the least number of users whose favourite it is.
-    instagram_favorite_tiers: dict[int, int] = {20: 10, 10: 8, 5: 6, 2: 4, 1: 2}
+    instagram_favorite_tiers: Tiers = {20: 10, 10: 8, 5: 6, 2: 4, 1: 2}
     # A keyword is ignored once it is on more than this share of profiles, and on this many.
     # Too low and a niche loses its own topic; too high and "official" relates everyone.
     stopword_percent: Annotated[int, Field(ge=1, le=100)] = 10

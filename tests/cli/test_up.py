@@ -1,0 +1,107 @@
+import re
+import signal
+from contextlib import contextmanager, suppress
+
+import httpx
+import psutil
+import pytest
+
+from tests.support.stack import Process, free_port, is_ready, postbox, wait_until
+
+
+@pytest.fixture(scope="module")
+def env(tmp_path_factory):
+    return {"POSTBOX_DATA_DIR": tmp_path_factory.mktemp("data")}
+
+
+@pytest.fixture(scope="module")
+def first_start(env):
+    with up(env) as (process, url):
+        return process.log, url
+
+
+@pytest.fixture(scope="module")
+def token(first_start):
+    return re.search(r"Admin token.*: (\S+)", first_start[0])[1]
+
+
+@contextmanager
+def up(env, port=0):
+    with Process("up", "--port", port, env=env) as process:
+        wait_until(lambda: "GraphQL " in process.log or not process.is_running)
+        yield process, re.search(r"ready at (\S+)", process.log)[1]
+
+
+def viewer(url, token):
+    answer = httpx.post(
+        f"{url}/graphql",
+        json={"query": "{ viewer { name } }"},
+        headers={"Authorization": f"Bearer {token}"},
+    )
+    return answer.json()["data"]["viewer"]["name"]
+
+
+def family(process, recursive=True):
+    return psutil.Process(process.popen.pid).children(recursive)
+
+
+def alive(processes):
+    found = []
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                found.append(process)
+    return found
+
+
+def test_the_first_start_prints_a_sign_in_link(first_start, token):
+    log, url = first_start
+    assert f"{url}/#token={token}" in log
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_later_start_finds_the_data_and_a_signal_stops_everything(env, token, how):
+    with up(env) as (process, url):
+        assert viewer(url, token) == "admin"
+        started = family(process)
+        assert process.stop(how) == 0
+        assert alive(started) == []
+        assert "token" not in process.log
+        assert "Traceback" not in process.log
+
+
+def test_a_start_straight_after_kill_9_recovers(env, token):
+    port = free_port()
+    with up(env, port) as (process, _):
+        orphans = family(process)
+        process.stop(signal.SIGKILL)
+    with up(env, port) as (_, url):
+        assert viewer(url, token) == "admin"
+        wait_until(lambda: not alive(orphans))
+
+
+def test_whatever_dies_is_started_again(env, token):
+    with up(env) as (process, url):
+        victims = family(process, recursive=False)
+        assert len(victims) == 5
+        for victim in victims:
+            victim.kill()
+        wait_until(lambda: len(alive(set(family(process, recursive=False)) - set(victims))) == 5)
+        wait_until(lambda: is_ready(url))
+        assert viewer(url, token) == "admin"
+
+
+def test_other_commands_find_it_and_a_second_one_is_refused(env, token):
+    with up(env) as (_, url):
+        assert viewer(url, postbox("user", "add", "ada", env=env).stdout.strip()) == "ada"
+        assert "already running" in postbox("up", "--port", 0, env=env).stderr
+        assert "is taken" in postbox("up", "--port", url.rpartition(":")[2], env=env).stderr
+        assert viewer(url, token) == "admin"
+
+
+def test_with_both_urls_it_migrates_that_database_and_starts_no_server(databases, tmp_path):
+    env = databases.create(migrated=False).environment | {"POSTBOX_DATA_DIR": tmp_path}
+    with up(env) as (process, url):
+        assert viewer(url, re.search(r"#token=(\S+)", process.log)[1]) == "admin"
+        assert len(family(process)) == 3
+    assert list(tmp_path.iterdir()) == []
