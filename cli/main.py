@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from cli import accounts, backups, collect, importing, parts, related, up
+from cli import accounts, backups, collect, importing, parts, related, status, up
 from domain.errors import DomainError, SetupError
 
 RUN, ACCOUNTS, OPERATE = "Run", "Accounts", "Operate"
@@ -30,6 +30,7 @@ app.add_typer(accounts.collector, name="collector", rich_help_panel=ACCOUNTS)
 app.command(rich_help_panel=OPERATE)(related.queue_related)
 app.command(rich_help_panel=OPERATE)(related.recalculate_related_scores)
 app.command(rich_help_panel=OPERATE)(related.update_stopwords)
+app.command(rich_help_panel=OPERATE)(status.status)
 app.command(rich_help_panel=OPERATE)(backups.backup)
 app.command(rich_help_panel=OPERATE)(backups.restore)
 

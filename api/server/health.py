@@ -10,6 +10,8 @@ from starlette.routing import Route
 from api import requests
 from api.access import ADMINS, Caller
 from api.routes import json_response, route
+from api.server.metrics import read_backlogs
+from domain import clock
 from domain.storage import database, signals
 
 
@@ -31,6 +33,7 @@ async def readyz(_: Request) -> Response:
 
 
 async def metrics(caller: Caller, request: Request) -> Response:
+    await read_backlogs(clock.now())
     return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
 
 

@@ -1,10 +1,12 @@
 """What this process counts for Prometheus."""
 
+from datetime import datetime
 from functools import cache
 
 from prometheus_client import Counter, Gauge, Histogram
 
 from api.server import streams
+from domain import status
 
 _operation_seconds = Histogram(
     "postbox_operation_seconds",
@@ -20,3 +22,21 @@ Gauge("postbox_sockets", "Open WebSockets and event streams.").set_function(
     lambda: sum(map(len, streams.open_streams.values()))
 )
 Gauge("postbox_subscribers", "Open subscriptions.").set_function(streams.open_subscriptions.total)
+
+# These describe the whole installation, so every API process reports the same.
+_jobs = Gauge("postbox_jobs", "Open collector jobs.", ["type", "status"])
+_job_age = Gauge("postbox_oldest_job_seconds", "How long a job has awaited a collector.", ["type"])
+_outbox = Gauge("postbox_outbox_entries", "Work that awaits a worker.", ["topic"])
+_retrying = Gauge("postbox_outbox_retrying", "Waiting work that has failed before.", ["topic"])
+_lag = Gauge("postbox_outbox_lag_seconds", "How long work has awaited a worker.", ["topic"])
+
+
+async def read_backlogs(now: datetime) -> None:
+    for job_type, jobs in (await status.job_backlog(now)).items():
+        _jobs.labels(job_type, "queued").set(jobs.queued)
+        _jobs.labels(job_type, "leased").set(jobs.leased)
+        _job_age.labels(job_type).set(jobs.oldest_seconds)
+    for topic, entries in (await status.outbox_backlog(now)).items():
+        _outbox.labels(topic).set(entries.waiting)
+        _retrying.labels(topic).set(entries.retrying)
+        _lag.labels(topic).set(entries.lag_seconds)
