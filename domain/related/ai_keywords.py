@@ -6,11 +6,13 @@ from datetime import datetime
 import orjson
 from pydantic import TypeAdapter
 
-from domain.errors import InvalidInput, NotFound, TooLarge
+from domain.errors import InvalidInput, TooLarge
+from domain.profiles.lookup import require_profile
 from domain.profiles.models import Profile
+from domain.profiles.scrape import MAX_AI_KEYWORDS
 from domain.profiles.state import ProfileState
 from domain.related import keywords
-from domain.related.keywords import MAX_AI_KEYWORDS, MAX_LENGTH, MIN_LENGTH
+from domain.related.keywords import MAX_LENGTH, MIN_LENGTH
 from domain.related.requests import Priority, request
 from domain.settings import settings
 from domain.storage import outbox
@@ -41,10 +43,8 @@ async def set_ai_keywords(profile_id: int, texts: Sequence[str]) -> None:
             )
     async with transaction():
         await hold(Lock.PROFILES)
-        profile = await Profile.get_or_none(id=profile_id)
-        if profile is None:
-            raise NotFound("There is no such profile.", "profileId")
-        await _store(profile, texts, Priority.USER)
+        await require_profile(profile_id)
+        await _store(await Profile.get(id=profile_id), texts, Priority.USER)
 
 
 async def generate(keys: list[str], now: datetime) -> None:

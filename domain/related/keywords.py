@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from domain.profiles import search
+from domain.profiles.scrape import MAX_AI_KEYWORDS
 from domain.profiles.state import ProfileState
 from domain.profiles.text import plain, prose, words
 from domain.related.function_words import FUNCTION_WORDS
@@ -13,7 +14,6 @@ sql = SqlFile(__file__)
 
 MIN_LENGTH = 3
 MAX_LENGTH = 64
-MAX_AI_KEYWORDS = 10
 
 
 def as_keyword(text: str) -> str | None:

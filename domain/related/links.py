@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from domain.errors import InvalidInput, NotFound
-from domain.profiles.models import Profile
+from domain.profiles.lookup import require_profile
 from domain.profiles.state import ProfileState
 from domain.related import link_parsing
 from domain.related.models import LinkStatus
@@ -47,8 +47,7 @@ async def add(profile_id: int, text: str) -> int:
         )
     async with transaction():
         await hold(Lock.PROFILES)
-        if not await Profile.exists(id=profile_id):
-            raise NotFound("There is no such profile.", "profileId")
+        await require_profile(profile_id, even_if_excluded=True)
         link_id: int = await sql.add.value(profile_id=profile_id, **asdict(link))
         await review(link_id, LinkStatus.APPROVED)
     return link_id

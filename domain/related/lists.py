@@ -1,28 +1,21 @@
-"""Stored related lists, and the feed that tells of each calculation."""
+"""Stored related lists: replacing one, and scoring it again."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
-from domain.related import scoring
+from domain.related import feed, scoring
 from domain.related.scoring import Candidate, Facts, Scored
-from domain.storage import signals
 from domain.storage.locks import Lock, hold
 from domain.storage.sql import SqlFile
 
 sql = SqlFile(__file__)
 
-CHANNEL = "related"
-
 
 class Entry(NamedTuple):
     scored: Scored
     match_reason: str
-
-
-def profile_channel(profile_id: int) -> str:
-    return f"{CHANNEL}:{profile_id}"
 
 
 async def facts(ids: Iterable[int]) -> dict[int, Facts]:
@@ -63,7 +56,7 @@ async def rescore(keys: list[str], now: datetime) -> None:
 
 async def _record(ids: Collection[int], listed_at: datetime | None, error: str | None) -> list[int]:
     recorded = await sql.record.column(ids=list(ids), listed_at=listed_at, error=error)
-    signals.send(CHANNEL, *map(profile_channel, recorded))
+    feed.announce(recorded)
     return recorded
 
 

@@ -70,7 +70,7 @@ class ProfileLink(Model):
     profile_id = fields.BigIntField()
     url = fields.TextField()
     kind = fields.TextField()
-    platform = fields.TextField(null=True)
+    platform = fields.TextField()
     # The Instagram profile that it names, if it names one.
     handle = fields.TextField(null=True)
     # Who had that handle when the link was reviewed: a review is about them, not their name.

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from enum import IntEnum
 
+from domain.profiles.lookup import require_profile
 from domain.storage import outbox
 from domain.storage.outbox import Topic
 from domain.storage.sql import SqlFile
@@ -21,6 +22,11 @@ class Priority(IntEnum):
 
 async def request(profile_ids: Iterable[int], priority: Priority = Priority.ROUTINE) -> None:
     await outbox.record(Topic.RELATED, profile_ids, priority)
+
+
+async def request_for_user(profile_id: int) -> None:
+    await require_profile(profile_id)
+    await request([profile_id], Priority.USER)
 
 
 async def request_all(*, only_missing: bool) -> int:

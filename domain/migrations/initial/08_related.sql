@@ -64,7 +64,7 @@ ALTER TABLE lookalike_postings SET (
 
 -- The terms that a profile is searched by, weighted by their rarity, as a vector of length 1.
 -- To bound the work, the terms that say least for their number of holders are left out once
--- 80,000 holders are reached. The best term always stays.
+-- 60,000 holders are reached. The best term always stays.
 CREATE FUNCTION lookalike_query(profile bigint) RETURNS TABLE (term text, weight real)
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     WITH weighted AS (
@@ -81,13 +81,14 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
         FROM weighted WHERE holders > 1
         WINDOW best_first AS (ORDER BY weight * own_weight / holders DESC, term)
     ) ranked
-    WHERE work <= 80000 OR place = 1
+    WHERE work <= 60000 OR place = 1
 $$;
 
 -- Every profile that has a term in common with this one, most alike first.
-CREATE FUNCTION lookalikes(profile bigint) RETURNS TABLE (id bigint, similarity real)
+CREATE FUNCTION lookalikes(profile bigint)
+RETURNS TABLE (id bigint, similarity real, searched_id bigint)
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT holder.profile_id, least(sum(query.weight * holder.weight), 1)
+    SELECT holder.profile_id, least(sum(query.weight * holder.weight), 1), profile
     FROM lookalike_query(profile) query, LATERAL (
         -- OFFSET keeps this an index scan per term, whatever the statistics say.
         SELECT profile_id, weight FROM lookalike_postings WHERE term = query.term OFFSET 0
@@ -99,9 +100,11 @@ $$;
 -- What two profiles have in common, the term that adds most to their similarity first.
 CREATE FUNCTION shared_terms(profile bigint, other bigint) RETURNS text[]
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT array_agg(term ORDER BY query.weight * theirs.weight DESC, term)
-    FROM lookalike_query(profile) query JOIN (
-        SELECT unnest(terms) AS term, unnest(weights) AS weight
-        FROM lookalike_vectors WHERE profile_id = other
-    ) theirs USING (term)
+    SELECT ARRAY(
+        SELECT replace(term, 'topic:', '') FROM lookalike_query(profile) query JOIN (
+            SELECT unnest(terms) AS term, unnest(weights) AS weight
+            FROM lookalike_vectors WHERE profile_id = other
+        ) theirs USING (term)
+        GROUP BY 1 ORDER BY sum(query.weight * theirs.weight) DESC, 1
+    )
 $$;

@@ -17,7 +17,7 @@ async def test_one_topic_in_two_languages_is_enough(db):
     await scrape("bea", bio="Schauspielerin")
     await scrape("carl", bio="Plumbing")
     await settle()
-    assert await lookalikes(db, anna) == [("bea", ["topic:acting"])]
+    assert await lookalikes(db, anna) == [("bea", ["acting"])]
 
 
 async def test_more_in_common_ranks_higher_and_a_rare_word_beats_a_common_one(db):
