@@ -1,5 +1,7 @@
 """Both servers under one data folder, which one Postbox at a time may run."""
 
+import errno
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -31,6 +33,9 @@ def local_servers(data_dir: Path) -> Iterator[LocalServers]:
     with ExitStack() as stack:
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # Root could go on, but would leave files that the owner cannot open.
+            if folder.stat().st_uid != os.geteuid():
+                raise PermissionError(errno.EACCES, "it belongs to another user")
             stack.enter_context(FileLock(folder / LOCK, timeout=LOCK_SECONDS))
         except Timeout:
             raise SetupError(
@@ -53,7 +58,7 @@ def running_servers(data_dir: Path) -> Urls | None:
     """The addresses of the servers that another process has started under the folder."""
     folder = servers_dir(data_dir)
     try:
-        if folder.exists():
+        if (folder / LOCK).exists():
             with FileLock(folder / LOCK, timeout=0.1):
                 pass
     except Timeout:

@@ -108,6 +108,14 @@ def test_a_server_that_cannot_start_says_why(folder):
     overrides.write_text("")
 
 
+def test_another_users_folder_is_left_alone(tmp_path, monkeypatch):
+    someone_else = os.geteuid() + 1
+    monkeypatch.setattr(os, "geteuid", lambda: someone_else)
+    with pytest.raises(SetupError, match="belongs to another user"), local_servers(tmp_path):
+        pass
+    assert list((tmp_path / "servers").iterdir()) == []
+
+
 def test_a_failed_download_says_what_to_do_and_is_tried_again(tmp_path, monkeypatch):
     async def offline(*_):
         raise RuntimeError("no route to host\nand more")
