@@ -1,3 +1,3 @@
-"""What collectors call."""
+"""What collectors call, and what admins see of them and their jobs."""
 
-from api.collection import mutations, queries  # noqa: F401
+from api.collection import admin, mutations, queries  # noqa: F401

@@ -1,9 +1,93 @@
-from api.access import COLLECTORS, calling_collector_id
-from api.collection.types import Collector
-from api.planner import Rows, Scope
+from datetime import datetime
+
+from api.access import ADMINS, COLLECTORS, USERS, calling_collector_id
+from api.collection.types import IS_CONNECTED, Collector, CollectorJob
+from api.planner import After, Connection, First, Key, Page, Rows, Scope, column, mapped, stored
 from api.roots import query
+from domain.collection.models import JobStatus, JobType
+
+# For the cost limit: a page of jobs may have to sort the whole queue.
+SORT_EFFORT = 20_000
 
 
 @query(Collector, "The calling collector: a check of its token.", allow=COLLECTORS)
 def collector(q: Scope) -> Rows:
     return Rows([f"{q.row}.id = {calling_collector_id(q)}"], is_visible=True)
+
+
+@query(list[Collector], "By name, revoked ones last.", allow=ADMINS)
+def collectors(q: Scope, include_revoked: bool = False) -> Rows:
+    return Rows(
+        [None if include_revoked else f"{q.row}.revoked_at IS NULL"],
+        order=f"{q.row}.revoked_at IS NOT NULL, lower({q.row}.name), {q.row}.created_at",
+    )
+
+
+def _connected(job_type: JobType | None = None) -> str:
+    able = f" AND ('{job_type}' = ANY (c.capabilities)) IS NOT FALSE" if job_type else ""
+    return f"(SELECT count(*) FROM collectors c WHERE {IS_CONNECTED.format(row='c')}{able})"
+
+
+@stored("Whether anything is there to scrape. Every user may ask.", "(SELECT)")
+class CollectorStatus:
+    connected: int = column("Collectors seen in the last 5 minutes, or cooling down.", _connected())
+    taking_imports: int = column(
+        "Those of them that may lease imports.", _connected(JobType.WATCHER_IMPORT)
+    )
+    taking_daily_scrapes: int = column(
+        "Those of them that may lease daily scrapes.", _connected(JobType.DAILY_SCRAPE)
+    )
+    cooling_down: int = column(
+        "Those of them that have been told to wait.",
+        "(SELECT count(*) FROM collectors WHERE revoked_at IS NULL AND cooldown_until > now())",
+    )
+    last_seen_at: datetime | None = column(
+        "The latest call of any collector; null if none has called yet.",
+        "(SELECT max(last_seen_at) FROM collectors WHERE revoked_at IS NULL)",
+    )
+
+
+@query(CollectorStatus, "With no collector connected, imports and scrapes wait.", allow=USERS)
+def collector_status(q: Scope) -> Rows:
+    return Rows([])
+
+
+@query(
+    Connection[CollectorJob],
+    "Queued jobs in the order of leasing, ended ones by their end, latest first; any other list"
+    " newest first. Ended jobs are kept for 14 days.",
+    allow=ADMINS,
+)
+def jobs(
+    q: Scope,
+    status: JobStatus | None = None,
+    type: JobType | None = None,
+    handle: str | None = None,
+    has_warnings: bool | None = None,
+    first: First = 25,
+    after: After = None,
+) -> Page:
+    job = q.row
+    where = [status and f"{job}.status = '{status}'", type and f"{job}.source = '{type}'"]
+    if handle is not None:
+        where.append(f"{job}.handle = {mapped(handle, lambda text: text.lstrip('@').lower())}")
+    if has_warnings is not None:
+        where.append(f"(json_array_length({job}.warnings) > 0 IS TRUE) = {has_warnings}")
+    rows, keys = Rows(where, effort=SORT_EFFORT), [Key(f"{job}.position")]
+    if status == JobStatus.QUEUED:
+        pool, rank = Key(f"{job}.is_low_priority", "boolean"), Key(f"-{job}.priority", "smallint")
+        return Page(rows, [pool, rank, *keys], first, after)
+    if status not in (None, JobStatus.LEASED):
+        rows.where.append(f"{job}.finished_at IS NOT NULL")
+        keys.insert(0, Key(f"{job}.finished_at", "timestamptz"))
+    return Page(rows, keys, first, after, descending=True)
+
+
+@query(
+    Connection[CollectorJob],
+    "Jobs whose result could not be stored, oldest first. They are kept until retryJob succeeds.",
+    allow=ADMINS,
+)
+def unstored_results(q: Scope, first: First = 25, after: After = None) -> Page:
+    rows = Rows([f"{q.row}.store_error IS NOT NULL"])
+    return Page(rows, [Key(f"{q.row}.position")], first, after)

@@ -139,6 +139,20 @@ class Migration(migrations.Migration):
             bases=["Model"],
         ),
         ops.CreateModel(
+            name="DayCompletion",
+            fields=[
+                ("user_id", fields.BigIntField(primary_key=True, unique=True, db_index=True)),
+                ("completed_at", fields.DatetimeField(auto_now=False, auto_now_add=False)),
+            ],
+            options={
+                "table": "day_completions",
+                "app": "models",
+                "pk_attr": "user_id",
+                "table_description": "The latest time at which a day's scrapes of a user's profiles had all ended.",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
             name="ImportItem",
             fields=[
                 (
@@ -532,6 +546,23 @@ class Migration(migrations.Migration):
                 "app": "models",
                 "pk_attr": "name",
                 "table_description": "When a recurring task last ran, so that it runs once however many schedulers there are.",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="Turn",
+            fields=[
+                ("profile_id", fields.BigIntField(primary_key=True, unique=True, db_index=True)),
+                ("queued_on", fields.DateField()),
+                ("reason", fields.TextField(unique=False)),
+                ("outcome", fields.TextField(null=True, unique=False)),
+                ("ended_on", fields.DateField(null=True)),
+            ],
+            options={
+                "table": "turns",
+                "app": "models",
+                "pk_attr": "profile_id",
+                "table_description": "A profile's latest place in the daily queue. Apart from the profile, whose row is wide.",
             },
             bases=["Model"],
         ),

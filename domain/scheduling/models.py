@@ -1,4 +1,47 @@
+from enum import StrEnum
+
 from tortoise import Model, fields
+
+
+class DueReason(StrEnum):
+    STARVED = "starved"
+    NEW_AND_SMALL = "new_and_small"
+    NEW = "new"
+    TOP_LEADER = "top_leader"
+    CANDIDATE = "candidate"
+    FAVORITE = "favorite"
+    CATCH_UP = "catch_up"
+    ROTATION = "rotation"
+
+
+class TurnOutcome(StrEnum):
+    SUCCEEDED = "succeeded"
+    FAILED = "failed"
+    PRUNED = "pruned"
+
+
+class Turn(Model):
+    """A profile's latest place in the daily queue. Apart from the profile, whose row is wide."""
+
+    profile_id = fields.BigIntField(primary_key=True, generated=False)
+    queued_on = fields.DateField()
+    reason = fields.TextField()
+    # Both are null until its job has taken effect.
+    outcome = fields.TextField(null=True)
+    ended_on = fields.DateField(null=True)
+
+    class Meta:
+        table = "turns"
+
+
+class DayCompletion(Model):
+    """The latest time at which a day's scrapes of a user's profiles had all ended."""
+
+    user_id = fields.BigIntField(primary_key=True, generated=False)
+    completed_at = fields.DatetimeField()
+
+    class Meta:
+        table = "day_completions"
 
 
 class Tick(Model):

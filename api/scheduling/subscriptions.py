@@ -1,0 +1,42 @@
+import asyncio
+from collections.abc import AsyncIterator
+
+from api.access import ADMINS, USERS, Caller
+from api.planner import ref
+from api.roots import subscription
+from api.scheduling.progress import DailyScrapeProgress
+from api.scheduling.queue import QueueStatus
+from domain.scheduling import progress
+from domain.storage import signals
+from domain.storage.database import patiently
+
+# Leases announce nothing, so that they stay cheap: the queue is looked at this often instead.
+LOOK_SECONDS = 2
+
+
+@subscription(
+    "How the collectors' queue stands now, and within 2 seconds of each change.",
+    allow=ADMINS,
+    sends_state=True,
+)
+async def queue(caller: Caller) -> AsyncIterator[QueueStatus]:
+    while True:
+        yield ref(QueueStatus, 1)
+        await asyncio.sleep(LOOK_SECONDS)
+
+
+@subscription(
+    "The current state at once, then each later state (bursts are merged). It ends when a day's"
+    " scrapes are complete, which is once a day: subscribe again to follow the next.",
+    allow=USERS,
+    sends_state=True,
+)
+async def daily_scrape_progress(caller: Caller) -> AsyncIterator[DailyScrapeProgress]:
+    earlier = await patiently(lambda: progress.latest_completion(caller.user_id))
+    async for _ in signals.wakeups(progress.CHANNEL):
+        # Asked first, so that the state which is sent last is a complete one.
+        latest = await patiently(lambda: progress.latest_completion(caller.user_id))
+        yield ref(DailyScrapeProgress, caller.user_id)
+        if latest != earlier:
+            return
+        await asyncio.sleep(progress.PAUSE_SECONDS)

@@ -1,0 +1,80 @@
+"""What an admin can do to jobs by hand."""
+
+from datetime import datetime
+from uuid import UUID
+
+from domain.collection import priorities
+from domain.collection.leases import JOBS_CHANNEL
+from domain.collection.models import CollectorJob, JobStatus
+from domain.errors import InvalidInput, NotFound
+from domain.imports.models import ImportItem, ImportItemStatus
+from domain.storage import outbox, signals
+from domain.storage.database import transaction
+from domain.storage.locks import Lock, hold
+from domain.storage.sql import SqlFile
+
+sql = SqlFile(__file__)
+
+
+async def retry_job(job_id: UUID, now: datetime) -> None:
+    """Queues an ended job afresh, ends a queued one's backoff, or stores a set-aside result."""
+    async with transaction():
+        job = await _locked(job_id)
+        if job.status == JobStatus.COMPLETED and job.stored_at is None:
+            await CollectorJob.filter(id=job_id).update(store_error=None)
+            await outbox.record(outbox.Topic.FINISHED_JOB, [job_id])
+            return
+        if job.status == JobStatus.QUEUED:
+            await CollectorJob.filter(id=job_id, available_at__gt=now).update(available_at=now)
+        elif obstacle := await _obstacle_to_retry(job):
+            raise InvalidInput(obstacle, "jobId")
+        else:
+            await sql.requeue.run(id=job_id, now=now)
+        signals.send(JOBS_CHANNEL)
+
+
+async def _obstacle_to_retry(job: CollectorJob) -> str | None:
+    if job.status == JobStatus.LEASED:
+        return "A collector is working on this job."
+    if job.status == JobStatus.COMPLETED:
+        return "This job's result is already stored."
+    if await sql.is_excluded.value(profile_id=job.profile_id, handle=job.handle):
+        return "This job's profile is excluded."
+    if job.profile_id and await CollectorJob.exists(profile_id=job.profile_id, finished_at=None):
+        return "This job's profile has another open job."
+    if job.import_item_id and await ImportItem.exists(
+        id=job.import_item_id, status=ImportItemStatus.SKIPPED
+    ):
+        return "This job's import was cancelled. Import the profile again."
+    return None
+
+
+async def cancel_job(job_id: UUID, now: datetime) -> None:
+    """Its holder loses the lease, and an import's item fails. A repeat changes nothing."""
+    async with transaction():
+        job = await _locked(job_id)
+        if job.status == JobStatus.CANCELLED:
+            return
+        if job.finished_at:
+            raise InvalidInput(f"This job has already {job.status}.", "jobId")
+        await CollectorJob.filter(id=job_id).update(
+            status=JobStatus.CANCELLED, finished_at=now, error_code=None, error_message=None
+        )
+        await outbox.record(outbox.Topic.FINISHED_JOB, [job_id])
+
+
+async def _locked(job_id: UUID) -> CollectorJob:
+    await hold(Lock.PROFILES)
+    if job := await CollectorJob.select_for_update().get_or_none(id=job_id):
+        return job
+    raise NotFound("There is no such job.", "jobId")
+
+
+async def deprioritize_non_rotation() -> int:
+    """Moves queued imports and first daily scrapes to the low pool. Returns how many."""
+    return await sql.deprioritize.run(priority=priorities.BACKGROUND)
+
+
+async def prioritize_rotation() -> int:
+    """Raises the other queued daily jobs to the priority of a catch-up. Returns how many."""
+    return await sql.prioritize.run(priority=priorities.CATCH_UP)

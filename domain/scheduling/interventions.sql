@@ -1,0 +1,36 @@
+-- name: is_excluded
+SELECT is_excluded FROM profiles
+WHERE id = coalesce(:profile_id, (SELECT id FROM profiles WHERE handle = :handle AND holds_handle));
+
+-- name: requeue
+-- Without a holder, no earlier lease can end it. A daily job asks for the profile as it is now.
+UPDATE collector_jobs job
+SET status = 'queued', attempts = 0, strikes = 0, struck_at = NULL, leased_by = NULL,
+    leased_at = NULL, lease_expires_at = NULL, error_code = NULL, error_message = NULL,
+    store_error = NULL, finished_at = NULL, available_at = :now, created_at = :now,
+    (handle, external_id, payload) = (
+        SELECT handle, external_id, daily_payload(id, handle, external_id)
+        FROM profiles WHERE id = job.profile_id
+        UNION ALL
+        SELECT job.handle, job.external_id, job.payload WHERE job.profile_id IS NULL
+    )
+WHERE id = :id;
+
+-- name: deprioritize
+-- A locked job is being leased or cancelled, so it is about to leave the queue.
+UPDATE collector_jobs SET is_low_priority = true, priority = :priority
+WHERE id = ANY (ARRAY(
+    SELECT id FROM collector_jobs job
+    WHERE status = 'queued' AND (is_low_priority, priority) <> (true, :priority)
+        AND (SELECT last_daily_scrape_on FROM profiles WHERE id = job.profile_id) IS NULL
+    FOR UPDATE SKIP LOCKED
+));
+
+-- name: prioritize
+UPDATE collector_jobs SET is_low_priority = false, priority = greatest(priority, :priority)
+WHERE id = ANY (ARRAY(
+    SELECT id FROM collector_jobs job
+    WHERE status = 'queued' AND source = 'daily_scrape' AND (is_low_priority OR priority < :priority)
+        AND (SELECT last_daily_scrape_on FROM profiles WHERE id = job.profile_id) IS NOT NULL
+    FOR UPDATE SKIP LOCKED
+));
