@@ -13,6 +13,8 @@ from domain.settings import settings
 TRUST_SECONDS = 1
 # A token may send this many seconds' worth of requests at once.
 BURST_SECONDS = 2
+# The share of the process's time that one token's documents may take to check and plan.
+TIME_SHARE = 0.5
 
 _trusted: dict[str, tuple[Bearer, float]] = {}
 # By token id, the time at which its allowance is whole again.
@@ -37,6 +39,9 @@ async def authenticate(authorization: str | None) -> Bearer | None:
 
 def forget_tokens() -> None:
     _trusted.clear()
+    now = monotonic()
+    for token_id in [token_id for token_id, time in _rested_at.items() if time < now]:
+        del _rested_at[token_id]
 
 
 def unauthenticated() -> Fault:
@@ -51,7 +56,14 @@ def count_request(bearer: Bearer | None) -> None:
     if (too_early := rested_at - now - BURST_SECONDS) > 0:
         raise Fault(
             FaultCode.RATE_LIMITED,
-            f"A token may send {rate} requests a second.",
+            f"A token may send {rate} requests a second, and fewer of large new documents.",
             retryAfterSeconds=math.ceil(too_early),
         )
     _rested_at[token_id] = rested_at
+
+
+def count_time(bearer: Bearer | None, seconds: float) -> None:
+    """For work that held up every other request."""
+    token_id = bearer.token_id if bearer else None
+    started = monotonic() - seconds
+    _rested_at[token_id] = max(_rested_at.get(token_id, 0), started) + seconds / TIME_SHARE

@@ -14,6 +14,8 @@ from domain.text import load_json
 # Room for the largest import. Without a token there is only the schema to ask for.
 MAX_BODY_BYTES = 32 * 1024 * 1024
 MAX_ANONYMOUS_BODY_BYTES = 128 * 1024
+# Tiny values take far more time and memory to parse than their bytes suggest.
+MAX_JSON_MARKS = 1_000_000
 
 # Set while the server shuts down, so that waiting requests end instead of holding it up.
 is_draining = False
@@ -55,6 +57,11 @@ def _bounded(receive: Receive, limit: int) -> Receive:
 
 
 def json_object(content: bytes, what: str = "The body") -> dict[str, Any]:
+    size = len(content)
+    if size > MAX_JSON_MARKS and size - len(content.translate(None, b",[{\\")) > MAX_JSON_MARKS:
+        raise Malformed(
+            f"{what} has more than {MAX_JSON_MARKS:,} commas, brackets and escapes.", status=413
+        )
     try:
         value = load_json(content)
     except orjson.JSONDecodeError as error:

@@ -1,5 +1,6 @@
 """An id is a type's name and a row's key. Clients treat it as opaque."""
 
+import re
 from typing import Any
 from uuid import UUID
 
@@ -7,6 +8,12 @@ import strawberry
 
 from api.planner.declarations import STORED, column
 from api.planner.parameters import mapped
+
+# Only as PostgreSQL writes them, so that an object has one id.
+_KEYS = {
+    "bigint": (re.compile(r"[1-9][0-9]{0,17}"), int),
+    "uuid": (re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"), UUID),
+}
 
 
 @strawberry.interface(description="Ids are opaque and unique across types.")
@@ -21,14 +28,8 @@ def id_sql(cls: type, row: str) -> str:
 def key_of(cls: type, id: str) -> Any:
     """None if this is no id of that type."""
     name, _, key = id.partition("_")
-    try:
-        if name == cls.__name__ and STORED[cls].key.sql_type == "uuid":
-            return UUID(key)
-        if name == cls.__name__ and key.isdigit() and len(key) < 19:
-            return int(key)
-    except ValueError:
-        pass
-    return None
+    form, parse = _KEYS[STORED[cls].key.sql_type]
+    return parse(key) if name == cls.__name__ and form.fullmatch(key) else None
 
 
 def id_parameter(cls: type, id: strawberry.ID) -> str:

@@ -1,17 +1,24 @@
-"""Limits on a document's size, checked before validation, whose time they bound."""
+"""Limits on sizes. Those of a document and its variables bound the time to validate them."""
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 from graphql import (
     DocumentNode,
     FieldNode,
     FragmentDefinitionNode,
     FragmentSpreadNode,
+    GraphQLInputObjectType,
+    GraphQLList,
+    GraphQLString,
     InlineFragmentNode,
     OperationDefinitionNode,
     SelectionSetNode,
+    get_named_type,
+    get_nullable_type,
 )
+from graphql.type import GraphQLInputType
 
 from api.faults import Fault, FaultCode
 
@@ -23,10 +30,45 @@ MAX_ALIASES = 100
 MAX_SELECTIONS = 3000
 # Validation compares every two selections of one key with each other.
 MAX_REPEATS = 30
+# Several times what the whole schema comes to.
+MAX_INTROSPECTED_VALUES = 25_000
+MAX_ANSWER_BYTES = 64 * 1024 * 1024
+# Above the largest import, so that one slightly too large gets the import's own message.
+MAX_LIST_LENGTH = 150_000
 
 
 def too_costly(what: str) -> Fault:
     return Fault(FaultCode.QUERY_TOO_COSTLY, f"The document has {what}.")
+
+
+def check_variable(name: str, value: Any, type: GraphQLInputType) -> None:
+    """What a JSON scalar holds, and each text in a list of texts, is for its resolver to limit."""
+    if isinstance(value, str) and len(value) > MAX_CHARACTERS:
+        raise _too_long(name, f"a text of more than {MAX_CHARACTERS:,} characters")
+    if isinstance(value, list):
+        if len(value) > MAX_LIST_LENGTH:
+            raise _too_long(name, f"a list of more than {MAX_LIST_LENGTH:,} entries")
+        if isinstance(listed := get_nullable_type(type), GraphQLList) and (
+            get_named_type(listed) is not GraphQLString
+        ):
+            for item in value:
+                check_variable(name, item, listed.of_type)
+    elif isinstance(value, dict) and isinstance(
+        named := get_named_type(type), GraphQLInputObjectType
+    ):
+        for key, member in value.items():
+            if (field := named.fields.get(key)) is None:
+                # graphql-core would compare each unknown key, however long, with every field.
+                raise Fault(
+                    FaultCode.BAD_INPUT,
+                    f"Variable '${name:.100}': {named.name} has no field '{key:.100}'."
+                    f" Its fields are {', '.join(named.fields)}.",
+                )
+            check_variable(name, member, field.type)
+
+
+def _too_long(name: str, what: str) -> Fault:
+    return Fault(FaultCode.BAD_INPUT, f"Variable '${name:.100}' holds {what}.")
 
 
 class SizeCheck:

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from operator import itemgetter
-from typing import Any
+from typing import Any, cast
 
 from graphql import (
     DocumentNode,
@@ -16,11 +16,13 @@ from graphql import (
     get_operation_ast,
     get_variable_values,
     parse,
+    type_from_ast,
     validate,
     visit,
 )
 from graphql.execution.collect_fields import FragmentDetails
 from graphql.execution.values import VariableValues
+from graphql.type import GraphQLInputType
 
 from api.faults import Fault, FaultCode
 from api.planner import limits
@@ -71,8 +73,14 @@ class Operation:
         }
         visit(self.document, finder := _FixedVariables())
         self._fixed = finder.names
+        self._variable_types = {
+            definition.variable.name.value: type_from_ast(schema, definition.type)
+            for definition in node.variable_definitions or ()
+        }
 
     def coerce(self, variables: dict[str, Any]) -> VariableValues:
+        for name, type in self._variable_types.items():
+            limits.check_variable(name, variables.get(name), cast(GraphQLInputType, type))
         definitions = self.node.variable_definitions or ()
         coerced = get_variable_values(self.schema, definitions, variables, MAX_ERRORS)
         if isinstance(coerced, list):
@@ -105,8 +113,6 @@ def _parse(text: str) -> DocumentNode:
         raise limits.too_costly(f"more than {limits.MAX_CHARACTERS:,} characters{advice}")
     try:
         return parse(text, max_tokens=limits.MAX_TOKENS)
-    except RecursionError:
-        raise limits.too_costly("too deep a nesting") from None
     except GraphQLError as error:
         if f"{limits.MAX_TOKENS} tokens" in error.message:
             raise limits.too_costly(f"more than {limits.MAX_TOKENS:,} tokens{advice}") from None

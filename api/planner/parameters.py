@@ -5,6 +5,9 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
+from api.faults import Fault, FaultCode
+from api.planner.limits import MAX_ANSWER_BYTES
+
 T = TypeVar("T")
 
 # A request's variables, and beside them these two, which no variable can be named.
@@ -45,12 +48,18 @@ def mapped(argument: T, convert: Callable[[T], object], sql_type: str = "text") 
 class Statement:
     """Finished SQL. Only the parameters that it really uses are numbered and read."""
 
-    def __init__(self, columns: list[str], readers: list[Reader]) -> None:
+    def __init__(self, text: str, readers: list[Reader]) -> None:
         # As bytes, the JSON goes from PostgreSQL to the client without being decoded.
-        marked_sql = "SELECT " + ", ".join(f"convert_to({column}, 'UTF8')" for column in columns)
+        marked_sql = f"SELECT substr(convert_to({text}, 'UTF8'), 1, {MAX_ANSWER_BYTES + 1})"
         used = list(dict.fromkeys(MARK.findall(marked_sql)))
         self.sql = MARK.sub(lambda mark: f"${used.index(mark[1]) + 1}", marked_sql)
         self._readers = [readers[int(index)] for index in used]
 
-    def arguments(self, values: Values) -> list[Any]:
-        return [read(values) for read in self._readers]
+    async def run(self, values: Values, fetch: Fetch) -> bytes | None:
+        [answer] = await fetch(self.sql, [read(values) for read in self._readers])
+        if answer and len(answer) > MAX_ANSWER_BYTES:
+            raise Fault(
+                FaultCode.QUERY_TOO_COSTLY,
+                f"The answer is over {MAX_ANSWER_BYTES >> 20} MiB. Ask for less at a time.",
+            )
+        return answer

@@ -1,6 +1,7 @@
 """Parses, validates and plans each document once, in caches of bounded size."""
 
 from collections.abc import Hashable
+from sys import getsizeof
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -47,9 +48,13 @@ class Planner:
         except KeyError:
             pass
         try:
-            plan = self._plans[key] = self._make_plan(operation, operation.blank(variables), role)
+            plan = self._make_plan(operation, operation.blank(variables), role)
         except GraphQLError as error:
             raise Invalid([error]) from None
+        # The key can be the larger part: it holds the name that `__type` was asked for.
+        plan = plan._replace(size=plan.size + getsizeof(repr(key)))
+        if plan.size <= CACHE_BYTES:
+            self._plans[key] = plan
         return plan
 
     def _make_plan(self, operation: Operation, variables: VariableValues, role: Hashable) -> Plan:

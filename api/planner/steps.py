@@ -79,10 +79,10 @@ def _stored(planning: Planning, selected: Selected) -> Completer:
     key = STORED[definition_of(selected.type).origin].key
     wanted = Parameter(planning.readers, itemgetter(KEY), key.sql_type)
     rows = Rows([f"{scope.row}.{key.sql} = {wanted}"])
-    statement = Statement([one_row_json(planning, selected, scope, rows, 1)], planning.readers)
+    statement = Statement(one_row_json(planning, selected, scope, rows, 1), planning.readers)
 
     async def complete(key: Any, values: Values, fetch: Fetch) -> Any:
-        [json] = await fetch(statement.sql, statement.arguments(values | {KEY: key}))
+        json = await statement.run(values | {KEY: key}, fetch)
         return json and orjson.Fragment(json)
 
     return complete

@@ -9,8 +9,8 @@ from graphql import OperationType
 from graphql.execution.values import VariableValues
 
 from api.access import Caller
-from api.callers import unauthenticated
-from api.faults import Fault, FaultCode, Malformed
+from api.callers import count_time, unauthenticated
+from api.faults import Malformed
 from api.planner.operations import Operation
 from api.planner.parameters import CONTEXT, Values
 from api.planner.plans import Plan, Planner
@@ -20,8 +20,8 @@ from api.server.metrics import operation_seconds
 from api.server.readers import fetch
 from domain.settings import settings
 
-# Above the largest import, so that one slightly too large gets the import's own message.
-MAX_LIST_LENGTH = 150_000
+# Preparing that takes longer than this counts against the token's rate.
+SLOW_SECONDS = 0.002
 
 
 class Prepared(NamedTuple):
@@ -52,12 +52,11 @@ def prepare(caller: Caller, request: dict[str, Any]) -> Prepared:
         raise Malformed("`query` must be a string, and so must `operationName` if it is given.")
     if not isinstance(given, dict | None) or not isinstance(extensions, dict | None):
         raise Malformed("`variables` and `extensions` must be objects.")
-    _check_lists(given or {})
 
-    planner = _planner()
-    operation = planner.operation(text, name or None)
-    variables = operation.coerce(given or {})
+    planner, started = _planner(), perf_counter()
     try:
+        operation = planner.operation(text, name or None)
+        variables = operation.coerce(given or {})
         return Prepared(
             caller, operation, variables, planner.plan(operation, variables, caller.role)
         )
@@ -65,16 +64,9 @@ def prepare(caller: Caller, request: dict[str, Any]) -> Prepared:
         if caller.bearer is None:
             raise unauthenticated() from None
         raise
-
-
-def _check_lists(variables: dict[str, Any]) -> None:
-    for variable in variables.values():
-        for value in variable.values() if type(variable) is dict else (variable,):
-            if type(value) is list and len(value) > MAX_LIST_LENGTH:
-                raise Fault(
-                    FaultCode.BAD_INPUT,
-                    f"A list of {len(value):,} entries is too long. Send it in parts.",
-                )
+    finally:
+        if (seconds := perf_counter() - started) > SLOW_SECONDS:
+            count_time(caller.bearer, seconds)
 
 
 async def execute(prepared: Prepared) -> bytes:
@@ -85,8 +77,9 @@ async def execute(prepared: Prepared) -> bytes:
         if plan.read:
             return orjson.dumps({"data": await plan.read.run(values, fetch)})
         data = {}
-        for step in plan.steps:
-            payload = await step.resolve(prepared.caller, **step.arguments(prepared.variables))
+        # All arguments first: a fault in a later one must not follow a write.
+        for step, arguments in [(step, step.arguments(prepared.variables)) for step in plan.steps]:
+            payload = await step.resolve(prepared.caller, **arguments)
             data[step.selected.key] = await step.complete(payload, values, fetch)
         return orjson.dumps({"data": data})
     finally:

@@ -53,6 +53,8 @@ def subscribed(token_id: int) -> Iterator[None]:
         yield
     finally:
         open_subscriptions[token_id] -= 1
+        if not open_subscriptions[token_id]:
+            del open_subscriptions[token_id]
 
 
 def end_event_streams() -> None:

@@ -36,8 +36,8 @@ FEATURES_WITH_MODELS = (
     "insights",
 )
 CONNECT_SECONDS = 3
-# Days are UTC everywhere, and compiling costs more than any statement here takes.
-SESSION = {"TimeZone": "UTC", "jit": "off", "application_name": "postbox"}
+# Days are UTC everywhere, cursors hold times as text, and compiling costs more than it saves.
+SESSION = {"TimeZone": "UTC", "DateStyle": "ISO", "jit": "off", "application_name": "postbox"}
 
 # What asyncpg raises while PostgreSQL is down, starting, stopping or full.
 OUTAGES = (
