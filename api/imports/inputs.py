@@ -36,7 +36,8 @@ async def read_list(input: ImportWatchersInput) -> InputList:
         raise InvalidInput("A file's watchers are named by `nameColumn`.", "name")
     # One byte more than is allowed, so that the reader can tell and say so.
     content = await upload.read(MAX_FILE_BYTES + 1)
-    await upload.close()
+    # Another field of the same request may read it too.
+    await upload.seek(0)
     return await reading.read_upload(content, input.column, input.sheet, input.name_column)
 
 

@@ -30,8 +30,8 @@ MAX_ALIASES = 100
 MAX_SELECTIONS = 3000
 # Validation compares every two selections of one key with each other.
 MAX_REPEATS = 30
-# Several times what the whole schema comes to.
-MAX_INTROSPECTED_VALUES = 25_000
+# About twice what the whole schema comes to.
+MAX_INTROSPECTED_VALUES = 20_000
 MAX_ANSWER_BYTES = 64 * 1024 * 1024
 # Above the largest import, so that one slightly too large gets the import's own message.
 MAX_LIST_LENGTH = 150_000

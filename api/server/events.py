@@ -11,7 +11,7 @@ from starlette.responses import StreamingResponse
 from api.faults import Fault
 from api.masking import as_fault
 from api.server import streams
-from api.server.execution import Prepared, execute
+from api.server.execution import Prepared, execute_for_stream
 from api.server.feeds import responses
 from domain.accounts.tokens import Bearer
 
@@ -40,7 +40,7 @@ async def _events(prepared: Prepared | Fault) -> AsyncIterator[str]:
                 async for event in events:
                     yield event
         else:
-            yield _next((await asyncio.shield(execute(prepared))).decode()) + COMPLETE
+            yield _next((await execute_for_stream(prepared)).decode()) + COMPLETE
     except Exception as error:
         yield _next(orjson.dumps({"errors": as_fault(error).errors}).decode()) + COMPLETE
 

@@ -1,5 +1,6 @@
 """The one path from a request to its answer, whichever transport it came by."""
 
+import asyncio
 from functools import cache
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -84,3 +85,8 @@ async def execute(prepared: Prepared) -> bytes:
         return orjson.dumps({"data": data})
     finally:
         operation_seconds(plan.label).observe(perf_counter() - started)
+
+
+async def execute_for_stream(prepared: Prepared) -> bytes:
+    """When the client leaves, a query is cancelled, but a mutation that has begun is finished."""
+    return await (execute(prepared) if prepared.plan.read else asyncio.shield(execute(prepared)))

@@ -4,17 +4,14 @@ from typing import Any
 
 import orjson
 from graphql import OperationType
-from starlette.exceptions import HTTPException
-from starlette.formparsers import MultiPartException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
-from strawberry.file_uploads.utils import replace_placeholders_with_files
 
 from api.faults import Fault, FaultCode, Malformed
 from api.masking import as_fault
 from api.requests import admit, json_object
-from api.server import events
+from api.server import events, uploads
 from api.server.execution import execute, prepare
 from api.server.graphiql import graphiql_page
 from api.server.metrics import faults
@@ -78,24 +75,7 @@ async def _from_body(request: Request) -> dict[str, Any]:
         return json_object(await request.body())
     if content_type != "multipart/form-data":
         raise Malformed(f"Send {JSON}, or multipart/form-data for a file.", status=415)
-    try:
-        form = await request.form(max_files=1, max_fields=10)
-        operations = json_object(str(form["operations"]).encode(), "`operations`")
-        paths = json_object(str(form["map"]).encode(), "`map`")
-        return replace_placeholders_with_files(operations, paths, form)
-    except (
-        HTTPException,
-        MultiPartException,
-        LookupError,
-        ValueError,
-        TypeError,
-        AttributeError,
-        RecursionError,
-    ) as error:
-        raise Malformed(
-            "An upload needs the parts `operations` and `map`,"
-            f" and the one file that `map` names ({error!s:.200})."
-        ) from None
+    return await uploads.read_operations(request)
 
 
 def _failure(fault: Fault, media_type: str) -> Response:

@@ -2,15 +2,30 @@ import gc
 import socket
 
 import uvicorn
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from api import requests
 from api.server import streams
 from api.server.app import create_app
 
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024
+MAX_HEAD_BYTES = 64 * 1024
 DRAIN_SECONDS = 15
 # Longer than a proxy's usual 60, so that it is never we who close a connection it is reusing.
 KEEP_ALIVE_SECONDS = 75
+
+
+class _BoundedHead(HttpToolsProtocol):
+    """httptools would gather an address or headers that never end, before any token is checked."""
+
+    _head_bytes = 0
+
+    def data_received(self, data: bytes) -> None:
+        super().data_received(data)
+        is_complete = self.cycle is not None and self.cycle.scope is self.scope
+        self._head_bytes = 0 if is_complete else self._head_bytes + len(data)
+        if self._head_bytes > MAX_HEAD_BYTES and not self.transport.is_closing():
+            self.send_400_response(f"The address and headers are over {MAX_HEAD_BYTES >> 10} KiB.")
 
 
 class _DrainingServer(uvicorn.Server):
@@ -25,6 +40,7 @@ def serve(database_url: str, redis_url: str, listener: socket.socket) -> None:
     """Returns after SIGTERM or SIGINT, once the requests under way have been answered."""
     config = uvicorn.Config(
         create_app(database_url, redis_url),
+        http=_BoundedHead,
         lifespan="on",
         log_config=None,
         access_log=False,

@@ -1,8 +1,8 @@
 """The graphql-transport-ws protocol."""
 
 import asyncio
-from collections.abc import Callable
 from contextlib import ExitStack, aclosing, suppress
+from functools import partial
 from typing import Any
 
 import orjson
@@ -14,7 +14,7 @@ from api.callers import authenticate, count_request, unauthenticated
 from api.faults import FaultCode, Malformed
 from api.masking import as_fault
 from api.server import origins, streams
-from api.server.execution import execute, prepare
+from api.server.execution import execute_for_stream, prepare
 from api.server.feeds import responses
 from domain.accounts.tokens import Bearer
 from domain.settings import settings
@@ -22,9 +22,13 @@ from domain.settings import settings
 PROTOCOL = "graphql-transport-ws"
 INIT_SECONDS = 10
 MAX_ID_LENGTH = 200
+# Answers that wait for a client which does not read. One answer may be larger.
+MAX_UNSENT_CHARACTERS = 16 * 1024 * 1024
 
 BAD_REQUEST, UNAUTHORIZED, FORBIDDEN, WRONG_PROTOCOL = 4400, 4401, 4403, 4406
-INIT_TIMEOUT, ID_IN_USE, REPEATED_INIT, TRY_AGAIN_LATER = 4408, 4409, 4429, 1013
+INIT_TIMEOUT, ID_IN_USE, REPEATED_INIT = 4408, 4409, 4429
+TOO_LARGE, TRY_AGAIN_LATER = 1009, 1013
+SLOW_READER = "Too many answers are waiting to be read."
 
 
 class Close(Exception):
@@ -40,62 +44,65 @@ async def serve_socket(socket: WebSocket) -> None:
         return
     is_offered = PROTOCOL in socket.scope["subprotocols"]
     await socket.accept(PROTOCOL if is_offered else None)
-    try:
-        if not is_offered:
-            raise Close(WRONG_PROTOCOL, f"Use the {PROTOCOL} protocol.")
-        await _Session(socket).run()
-    except Close as close:
-        with suppress(WebSocketDisconnect, RuntimeError):
-            await socket.close(close.code, close.reason)
-    except WebSocketDisconnect:
-        pass
+    # A client that does not read holds its close frame up; till then its socket still counts.
+    with ExitStack() as held, suppress(WebSocketDisconnect):
+        try:
+            if not is_offered:
+                raise Close(WRONG_PROTOCOL, f"Use the {PROTOCOL} protocol.")
+            await _Session(socket).run(held)
+        except Close as close:
+            with suppress(RuntimeError):
+                await socket.close(close.code, close.reason)
 
 
 class _Session:
-    _bearer: Bearer
+    _bearer: Bearer | None = None
+    _credentials: str | None = None
 
     def __init__(self, socket: WebSocket) -> None:
         self._socket = socket
         self._operations: dict[str, asyncio.Task[None]] = {}
+        self._unsent = 0
+        # Ends the session when it runs out: first the time to sign in, later by `_end`.
+        self._deadline = asyncio.timeout(INIT_SECONDS)
+        self._ending: Close | None = None
 
-    async def run(self) -> None:
-        # Ends the session when it runs out: first the time to sign in, later a revocation.
-        deadline = asyncio.timeout(INIT_SECONDS)
-        timed_out = Close(INIT_TIMEOUT, "Connection initialisation timeout")
-
-        def end() -> None:
-            if not deadline.expired():
-                deadline.reschedule(0)
-
+    async def run(self, held: ExitStack) -> None:
         try:
-            async with deadline:
-                with ExitStack() as held:
-                    await self._initialise(held, end)
-                    deadline.reschedule(None)
-                    timed_out = Close(FORBIDDEN, "The token has been revoked.")
-                    await self._send('{"type":"connection_ack"}')
-                    while True:
-                        self._handle(await self._receive())
+            async with self._deadline:
+                bearer = self._bearer = await self._initialise(held)
+                self._deadline.reschedule(None)
+                await self._send('{"type":"connection_ack"}')
+                while True:
+                    self._handle(bearer, await self._receive())
         except TimeoutError:
-            raise timed_out from None
+            raise self._ending or Close(INIT_TIMEOUT, "Connection initialisation timeout") from None
         finally:
+            self._ending = Close(TRY_AGAIN_LATER, "The session is over.")
             for operation in self._operations.values():
                 operation.cancel()
 
-    async def _initialise(self, held: ExitStack, end: Callable[[], object]) -> None:
+    def _end(self, code: int, reason: str) -> None:
+        if self._ending is None:
+            self._ending = Close(code, reason)
+            self._deadline.reschedule(0)
+
+    async def _initialise(self, held: ExitStack) -> Bearer:
         message = await self._receive()
         if message["type"] != "connection_init":
             raise Close(UNAUTHORIZED, "Unauthorized")
+        self._credentials = self._authorization(message.get("payload"))
+        stream = streams.Stream(partial(self._end, FORBIDDEN, "The token has been revoked."), True)
         try:
-            bearer = await authenticate(self._authorization(message.get("payload")))
+            bearer = await authenticate(self._credentials)
             if bearer is None:
                 raise unauthenticated()
-            held.enter_context(streams.held_open(bearer.token_id, streams.Stream(end, True)))
+            held.enter_context(streams.held_open(bearer.token_id, stream))
         except Exception as error:
             fault = as_fault(error)
             is_refused = fault.code == FaultCode.UNAUTHENTICATED
             raise Close(FORBIDDEN if is_refused else TRY_AGAIN_LATER, fault.message) from None
-        self._bearer = bearer
+        return bearer
 
     def _authorization(self, payload: object) -> str | None:
         for name, value in payload.items() if isinstance(payload, dict) else ():
@@ -109,8 +116,11 @@ class _Session:
             frame = await self._socket.receive()
             if frame["type"] == "websocket.disconnect":
                 raise WebSocketDisconnect
+            content = (frame.get("text") or "").encode()
+            if self._bearer is None and len(content) > requests.MAX_ANONYMOUS_BODY_BYTES:
+                raise Close(TOO_LARGE, "A message is too large for a socket without a token.")
             try:
-                message = requests.json_object((frame.get("text") or "").encode(), "A message")
+                message = requests.json_object(content, "A message")
             except Malformed as error:
                 raise Close(BAD_REQUEST, error.message) from None
             match message.get("type"):
@@ -123,7 +133,7 @@ class _Session:
                 case _:
                     raise Close(BAD_REQUEST, "A message has an unknown type.")
 
-    def _handle(self, message: dict[str, Any]) -> None:
+    def _handle(self, bearer: Bearer, message: dict[str, Any]) -> None:
         match message:
             case {"type": "connection_init"}:
                 raise Close(REPEATED_INIT, "Too many initialisation requests")
@@ -134,14 +144,14 @@ class _Session:
                 if id in self._operations:
                     raise Close(ID_IN_USE, f"Subscriber for {id} already exists")
                 if len(self._operations) > 2 * settings().subscriptions_per_token:
-                    raise Close(TRY_AGAIN_LATER, "Too many answers are waiting to be read.")
+                    raise Close(TRY_AGAIN_LATER, SLOW_READER)
                 if len(id) > MAX_ID_LENGTH:
                     raise Close(BAD_REQUEST, f"An id may have {MAX_ID_LENGTH} characters.")
-                self._operations[id] = asyncio.create_task(self._operate(id, request))
+                self._operations[id] = asyncio.create_task(self._operate(bearer, id, request))
             case _:
                 raise Close(BAD_REQUEST, "A message lacks its id or payload.")
 
-    async def _operate(self, id: str, request: dict[str, Any]) -> None:
+    async def _operate(self, bearer: Bearer, id: str, request: dict[str, Any]) -> None:
         task = asyncio.current_task()
         head = f'{{"id":{orjson.dumps(id).decode()},"type":'
 
@@ -149,16 +159,17 @@ class _Session:
             return requests.is_draining or bool(task and (task.done() or task.cancelling()))
 
         try:
-            count_request(self._bearer)
-            prepared = prepare(Caller(self._bearer, has_left), request)
-            with streams.subscribed(self._bearer.token_id):
+            count_request(bearer)
+            if bearer.collector_id:
+                await authenticate(self._credentials)  # notes that the collector was seen
+            prepared = prepare(Caller(bearer, has_left), request)
+            with streams.subscribed(bearer.token_id):
                 if prepared.is_subscription:
                     async with aclosing(responses(prepared)) as stream:
                         async for response in stream:
                             await self._send(f'{head}"next","payload":{response}}}')
                 else:
-                    # A mutation that has begun is finished, even if its client leaves.
-                    answer = await asyncio.shield(execute(prepared))
+                    answer = await execute_for_stream(prepared)
                     await self._send(f'{head}"next","payload":{answer.decode()}}}')
             last = f'{head}"complete"}}'
         except Exception as error:
@@ -168,7 +179,13 @@ class _Session:
 
     async def _send(self, text: str) -> None:
         """Waits while the client is not reading. If it has gone, `run` finds that out."""
-        try:  # noqa: SIM105, on every frame's path
+        if self._ending or self._unsent > MAX_UNSENT_CHARACTERS:
+            self._end(TRY_AGAIN_LATER, SLOW_READER)
+            return
+        self._unsent += len(text)
+        try:
             await self._socket.send({"type": "websocket.send", "text": text})
         except (WebSocketDisconnect, RuntimeError):
             pass
+        finally:
+            self._unsent -= len(text)
