@@ -4,7 +4,18 @@ import strawberry
 from strawberry.schema.config import StrawberryConfig
 
 # Importing a feature adds its fields to the root types, and to the types that it extends.
-from api import accounts, collection, imports, nodes, posts, profiles, related, scheduling, watching  # noqa: F401
+from api import (  # noqa: F401
+    accounts,
+    collection,
+    imports,
+    insights,
+    nodes,
+    posts,
+    profiles,
+    related,
+    scheduling,
+    watching,
+)
 from api.roots import Mutation, Query, Subscription
 from api.scalars import SCALARS
 

@@ -54,13 +54,17 @@ class Cursors:
         if page.after is None:
             return None
         keys = ", ".join(key.sql for key in page.keys)
-        given = ", ".join(
-            mapped(page.after, partial(self._key, index), key.sql_type)
-            for index, key in enumerate(page.keys)
-        )
-        return f"({keys}) {'<' if page.descending else '>'} ({given})"
+        return f"({keys}) {'<' if page.descending else '>'} ({', '.join(self.given())})"
 
-    def _key(self, index: int, cursor: str) -> Any:
+    def given(self) -> list[str]:
+        """The keys in the page's cursor, as parameters. None on a first page."""
+        return [
+            mapped(self._page.after, partial(self.key, index), key.sql_type)
+            for index, key in enumerate(self._page.keys)
+            if self._page.after is not None
+        ]
+
+    def key(self, index: int, cursor: str) -> Any:
         try:
             tag, *keys = orjson.loads(urlsafe_b64decode(cursor))
             if tag == self._tag and isinstance(keys[index], str):

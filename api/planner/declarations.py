@@ -66,6 +66,9 @@ class Page:
     first: int
     after: str | None
     descending: bool = False
+    # For an order that no single index has: given the cursor's keys, if any, the next `first` + 1
+    # rows or more. `rows` is then only counted.
+    scan: Callable[[list[str]], Rows] | None = None
 
 
 @dataclass(frozen=True)

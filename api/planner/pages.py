@@ -42,9 +42,8 @@ class PagePlan:
         parts = self._planning.members(self._selected, self._connection_field)
         if not self._columns:
             return parts
-        rows = replace(
-            page.rows, where=[*page.rows.where, self._cursors.condition()], order=order_by(page)
-        )
+        rows = page.scan(self._cursors.given()) if page.scan else page.rows
+        rows = replace(rows, where=[*rows.where, self._cursors.condition()], order=order_by(page))
         columns = ", ".join(f"{sql} AS {name}" for sql, name in self._columns.items())
         scan = select_sql(
             columns, rows, self._node_type, self._scope, page.first + self._looks_ahead

@@ -1,17 +1,25 @@
-"""Narrowing and ordering a list of profiles."""
+"""Narrowing a list of profiles."""
 
 from collections.abc import Iterator
-from enum import Enum
 
 import strawberry
 
 from api.access import is_viewers_workspace, viewer_id
 from api.accounts.types import Workspace
-from api.planner import Key, Scope, id_parameter, mapped
+from api.planner import Scope, id_parameter, mapped
+from api.profiles.figures import Figure, GrowthPeriod, figure_column, has_figure
 from api.roots import optional
-from domain.profiles.counts import MAX_COUNT
 from domain.profiles.models import ProfileType
 from domain.profiles.search import like_pattern, search_term
+
+
+@strawberry.input(description="Bounds on growth, scaled to the period. No growth meets none.")
+class GrowthFilter:
+    period: GrowthPeriod = strawberry.field(description="The window.", default=GrowthPeriod.DAYS_7)
+    min_gain: float | None = optional("At least this `Growth.scaledGain`.")
+    max_gain: float | None = optional("At most this `Growth.scaledGain`.")
+    min_percent: float | None = optional("At least this `Growth.scaledPercent`.")
+    max_percent: float | None = optional("At most this `Growth.scaledPercent`.")
 
 
 @strawberry.input(description="A profile must meet every condition that is given.")
@@ -27,14 +35,10 @@ class ProfileFilter:
     country: str | None = optional("As collectors report it, such as DE.")
     is_verified: bool | None = optional("With or without the blue badge.")
     is_favorite: bool | None = optional("Among your favourites, or not.")
+    growth: GrowthFilter | None = optional("With growth in these bounds.")
+    min_engagement: float | None = optional("At least this `Engagement.percent`.")
+    max_engagement: float | None = optional("At most this `Engagement.percent`.")
     is_excluded: bool | None = optional("For admins, together with `notExcluded: false`.")
-
-
-@strawberry.enum(description="Profiles without the value come last.")
-class ProfileOrder(Enum):
-    FOLLOWERS_DESC = "followers_desc"
-    FOLLOWERS_ASC = "followers_asc"
-    HANDLE_ASC = "handle_asc"
 
 
 def conditions(q: Scope, profile: str, filter: ProfileFilter | None) -> Iterator[str]:
@@ -61,6 +65,24 @@ def conditions(q: Scope, profile: str, filter: ProfileFilter | None) -> Iterator
         yield ("" if filter.is_favorite else "NOT ") + is_viewers_favorite(q, profile)
     if filter.is_excluded is not None:
         yield f"{profile}.is_excluded = {filter.is_excluded}"
+    if bounds := " AND ".join(_figure_bounds(filter)):
+        yield f"{profile}.id IN (SELECT profile_id FROM profile_stats bounded WHERE {bounds})"
+
+
+def _figure_bounds(filter: ProfileFilter) -> Iterator[str]:
+    growth = filter.growth or GrowthFilter()
+    if filter.growth is not None:
+        yield has_figure("bounded", Figure.GAIN, growth.period)
+    for figure, operator, bound in (
+        (Figure.GAIN, ">=", growth.min_gain),
+        (Figure.GAIN, "<=", growth.max_gain),
+        (Figure.PERCENT, ">=", growth.min_percent),
+        (Figure.PERCENT, "<=", growth.max_percent),
+        (Figure.ENGAGEMENT, ">=", filter.min_engagement),
+        (Figure.ENGAGEMENT, "<=", filter.max_engagement),
+    ):
+        if bound is not None:
+            yield f"bounded.{figure_column(figure, growth.period)} {operator} {bound}"
 
 
 def profiles_matching(search: str) -> str:
@@ -83,19 +105,3 @@ def is_viewers_favorite(q: Scope, profile: str) -> str:
         "EXISTS (SELECT FROM favorites f"
         f" WHERE f.user_id = {viewer_id(q)} AND f.profile_id = {profile}.id)"
     )
-
-
-def sort_keys(profile: str, order: ProfileOrder) -> tuple[list[Key], bool]:
-    """The keys, each matching an index, and whether they descend."""
-    key, descending = {
-        ProfileOrder.FOLLOWERS_DESC: (
-            Key(f"coalesce({profile}.followers_count, -1)", "integer"),
-            True,
-        ),
-        ProfileOrder.FOLLOWERS_ASC: (
-            Key(f"coalesce({profile}.followers_count, {MAX_COUNT})", "integer"),
-            False,
-        ),
-        ProfileOrder.HANDLE_ASC: (Key(f"{profile}.handle", "text"), False),
-    }[order]
-    return [key, Key(f"{profile}.id")], descending

@@ -1,14 +1,19 @@
+from typing import Annotated
+
 import strawberry
 
 from api.access import USERS
 from api.faults import Fault, FaultCode
 from api.planner import After, Connection, First, Page, Rows, Scope, id_parameter, mapped
-from api.profiles.filters import ProfileFilter, ProfileOrder, conditions, sort_keys
+from api.profiles.figures import GrowthPeriod
+from api.profiles.filters import ProfileFilter, conditions
+from api.profiles.orders import ProfileOrder, ordered_page
 from api.profiles.types import Profile
 from api.profiles.visibility import NotExcluded, is_listed
 from api.roots import query
 from domain.errors import InvalidInput
 from domain.profiles.handles import parse_handle
+from domain.profiles.search import search_term
 
 
 @query(
@@ -40,15 +45,23 @@ def _handle_in(text: str) -> str | None:
         return None
 
 
-@query(Connection[Profile], "All profiles of this installation.", allow=USERS)
+@query(
+    Connection[Profile],
+    "All profiles of this installation. A search puts the profile with that very handle first.",
+    allow=USERS,
+)
 def profiles(
     q: Scope,
     filter: ProfileFilter | None = None,
     not_excluded: NotExcluded = True,
     order_by: ProfileOrder = ProfileOrder.FOLLOWERS_DESC,
+    period: Annotated[
+        GrowthPeriod, strawberry.argument(description="The window of an order by growth.")
+    ] = GrowthPeriod.DAYS_7,
     first: First = 25,
     after: After = None,
 ) -> Page:
-    rows = Rows([is_listed(q, q.row, not_excluded), *conditions(q, q.row, filter)], is_visible=True)
-    keys, descending = sort_keys(q.row, order_by)
-    return Page(rows, keys, first, after, descending)
+    where = [is_listed(q, q.row, not_excluded), *conditions(q, q.row, filter)]
+    search = filter.search if filter else None
+    exact_handle = None if search is None else mapped(search, search_term)
+    return ordered_page(q, where, order_by, period, exact_handle, first, after)

@@ -1,1 +1,79 @@
-__models__: list[type] = []
+from enum import StrEnum
+
+from tortoise import Model, fields
+
+from domain.profiles.models import Profile
+
+
+class ProfileStats(Model):
+    """What profiles are ranked by. Every profile has a row, rewritten by each of its results."""
+
+    profile: fields.OneToOneRelation[Profile] = fields.OneToOneField(
+        "models.Profile", False, primary_key=True
+    )
+    # The rotation that growth was worked out for, and the day of the latest count in it.
+    rotation_days = fields.IntField()
+    counted_on = fields.DateField(null=True)
+    # Growth, scaled to that many days.
+    gain_1 = fields.FloatField(null=True)
+    gain_7 = fields.FloatField(null=True)
+    gain_30 = fields.FloatField(null=True)
+    gain_90 = fields.FloatField(null=True)
+    percent_1 = fields.FloatField(null=True)
+    percent_7 = fields.FloatField(null=True)
+    percent_30 = fields.FloatField(null=True)
+    percent_90 = fields.FloatField(null=True)
+
+    engagement = fields.FloatField(null=True)
+    mean_likes = fields.FloatField(null=True)
+    mean_comments = fields.FloatField(null=True)
+    mean_posts = fields.SmallIntField()
+    median_engagement = fields.FloatField(null=True)
+    median_likes = fields.FloatField(null=True)
+    median_posts = fields.SmallIntField()
+
+    class Meta:
+        table = "profile_stats"
+
+
+class ChangeKind(StrEnum):
+    RENAMED = "renamed"
+    BIO_CHANGED = "bio_changed"
+    TITLE_CHANGED = "title_changed"
+    PRIVACY_CHANGED = "privacy_changed"
+    VERIFICATION_CHANGED = "verification_changed"
+    NEW_POST = "new_post"
+    FOLLOWER_JUMP = "follower_jump"
+    PAUSED = "paused"
+    RESUMED = "resumed"
+    EXCLUDED = "excluded"
+    RESTORED = "restored"
+
+
+class ProfileChange(Model):
+    """Ids become visible in order: see Lock.CHANGE_FEED."""
+
+    id = fields.BigIntField(primary_key=True)
+    profile_id = fields.BigIntField()
+    kind = fields.TextField()
+    noticed_at = fields.DatetimeField()
+    before = fields.TextField(null=True)
+    after = fields.TextField(null=True)
+    post_id = fields.BigIntField(null=True)
+
+    class Meta:
+        table = "profile_changes"
+
+
+class FeedEntry(Model):
+    """A change, for a workspace that watched the profile then.
+
+    The key is (workspace_id, kind, change_id), which Tortoise cannot declare: only read with it.
+    """
+
+    change_id = fields.BigIntField(primary_key=True, generated=False)
+    workspace_id = fields.BigIntField()
+    kind = fields.TextField()
+
+    class Meta:
+        table = "feed_entries"

@@ -153,6 +153,21 @@ class Migration(migrations.Migration):
             bases=["Model"],
         ),
         ops.CreateModel(
+            name="FeedEntry",
+            fields=[
+                ("change_id", fields.BigIntField(primary_key=True, unique=True, db_index=True)),
+                ("workspace_id", fields.BigIntField()),
+                ("kind", fields.TextField(unique=False)),
+            ],
+            options={
+                "table": "feed_entries",
+                "app": "models",
+                "pk_attr": "change_id",
+                "table_description": "A change, for a workspace that watched the profile then.",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
             name="ImportItem",
             fields=[
                 (
@@ -411,6 +426,30 @@ class Migration(migrations.Migration):
             bases=["Model"],
         ),
         ops.CreateModel(
+            name="ProfileChange",
+            fields=[
+                (
+                    "id",
+                    fields.BigIntField(
+                        generated=True, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
+                ("profile_id", fields.BigIntField()),
+                ("kind", fields.TextField(unique=False)),
+                ("noticed_at", fields.DatetimeField(auto_now=False, auto_now_add=False)),
+                ("before", fields.TextField(null=True, unique=False)),
+                ("after", fields.TextField(null=True, unique=False)),
+                ("post_id", fields.BigIntField(null=True)),
+            ],
+            options={
+                "table": "profile_changes",
+                "app": "models",
+                "pk_attr": "id",
+                "table_description": "Ids become visible in order: see Lock.CHANGE_FEED.",
+            },
+            bases=["Model"],
+        ),
+        ops.CreateModel(
             name="ProfileKeyword",
             fields=[
                 ("profile_id", fields.BigIntField(primary_key=True, unique=True, db_index=True)),
@@ -448,6 +487,48 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={"table": "profile_links", "app": "models", "pk_attr": "id"},
+            bases=["Model"],
+        ),
+        ops.CreateModel(
+            name="ProfileStats",
+            fields=[
+                (
+                    "profile",
+                    fields.OneToOneField(
+                        "models.Profile",
+                        source_field="profile_id",
+                        primary_key=True,
+                        db_index=True,
+                        db_constraint=True,
+                        to_field="id",
+                        related_name=False,
+                        on_delete=OnDelete.CASCADE,
+                    ),
+                ),
+                ("rotation_days", fields.IntField()),
+                ("counted_on", fields.DateField(null=True)),
+                ("gain_1", fields.FloatField(null=True)),
+                ("gain_7", fields.FloatField(null=True)),
+                ("gain_30", fields.FloatField(null=True)),
+                ("gain_90", fields.FloatField(null=True)),
+                ("percent_1", fields.FloatField(null=True)),
+                ("percent_7", fields.FloatField(null=True)),
+                ("percent_30", fields.FloatField(null=True)),
+                ("percent_90", fields.FloatField(null=True)),
+                ("engagement", fields.FloatField(null=True)),
+                ("mean_likes", fields.FloatField(null=True)),
+                ("mean_comments", fields.FloatField(null=True)),
+                ("mean_posts", fields.SmallIntField()),
+                ("median_engagement", fields.FloatField(null=True)),
+                ("median_likes", fields.FloatField(null=True)),
+                ("median_posts", fields.SmallIntField()),
+            ],
+            options={
+                "table": "profile_stats",
+                "app": "models",
+                "pk_attr": "profile_id",
+                "table_description": "What profiles are ranked by. Every profile has a row, rewritten by each of its results.",
+            },
             bases=["Model"],
         ),
         ops.CreateModel(

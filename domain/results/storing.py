@@ -3,6 +3,7 @@
 from datetime import datetime
 from uuid import UUID
 
+from domain.insights import upkeep as insights
 from domain.posts.storing import save_posts
 from domain.profiles.identity import Registry
 from domain.profiles.merging import merge
@@ -61,4 +62,5 @@ async def _save_round(registry: Registry, scrapes: list[Scrape], now: datetime) 
         for id, before in registry.before.items()
     ]
     await note_found([update for update in updates if update.after.id in scraped_at])
+    await insights.absorb(updates, now)
     await related.absorb(updates, now)

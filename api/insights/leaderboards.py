@@ -1,0 +1,67 @@
+from enum import Enum
+from typing import Annotated
+
+import strawberry
+
+from api.access import USERS
+from api.planner import First, Rows, Scope, column, field, stored
+from api.profiles.figures import Figure, GrowthPeriod, figure_column, has_figure
+from api.profiles.filters import ProfileFilter, conditions
+from api.profiles.types import Profile
+from api.profiles.visibility import is_listed
+from api.roots import query
+
+
+@strawberry.enum(
+    description="By growth, TOP has only profiles that gained and FLOP only those that lost."
+)
+class LeaderboardSide(Enum):
+    TOP = "top"
+    FLOP = "flop"
+
+
+@stored("A place on a leaderboard.")
+class LeaderboardEntry:
+    rank: int = column("From 1. Equal values get successive ranks.")
+    value: float = column("The figure that it is ranked by.")
+
+
+@field(LeaderboardEntry, Profile, "Who holds it.")
+def profile(q: Scope) -> Rows:
+    return Rows([f"{q.row}.id = {q.parent}.profile_id"], is_visible=True)
+
+
+@query(
+    list[LeaderboardEntry],
+    "The profiles at one end of a ranking. To page through all of it, order `profiles`.",
+    allow=USERS,
+)
+def leaderboard(
+    q: Scope,
+    by: Annotated[Figure, strawberry.argument(description="What to rank by.")] = Figure.GAIN,
+    side: Annotated[
+        LeaderboardSide, strawberry.argument(description="Which end.")
+    ] = LeaderboardSide.TOP,
+    period: Annotated[
+        GrowthPeriod, strawberry.argument(description="The window, for GAIN and PERCENT.")
+    ] = GrowthPeriod.DAYS_7,
+    filter: Annotated[
+        ProfileFilter | None,
+        strawberry.argument(description="Who takes part, such as one workspace's profiles."),
+    ] = None,
+    first: First = 10,
+) -> Rows:
+    value = f"stats.{figure_column(by, period)}"
+    sign, direction = (">", " DESC") if side == LeaderboardSide.TOP else ("<", "")
+    where = [has_figure("stats", by, period), is_listed(q, "p"), *conditions(q, "p", filter)]
+    if by != Figure.ENGAGEMENT:
+        where.append(f"{value} {sign} 0")
+    order = f"ORDER BY value{direction}, profile_id{direction}"
+    source = f"""(
+        SELECT *, row_number() OVER ({order}) AS rank FROM (
+            SELECT stats.profile_id, {value} AS value
+            FROM profile_stats stats JOIN profiles p ON p.id = stats.profile_id
+            WHERE {" AND ".join(f"({condition})" for condition in where)} {order} LIMIT {first}
+        ) leaders
+    ) {q.row}"""
+    return Rows([], source=source, order=f"{q.row}.rank", limit=first)

@@ -1,0 +1,38 @@
+"""The figures in `profile_stats` that profiles are ranked and filtered by."""
+
+from enum import Enum
+
+import strawberry
+
+from domain.settings import settings
+
+
+@strawberry.enum(description="The windows over which growth can be ranked and filtered.")
+class GrowthPeriod(Enum):
+    DAYS_1 = 1
+    DAYS_7 = 7
+    DAYS_30 = 30
+    DAYS_90 = 90
+
+
+@strawberry.enum(
+    description="GAIN is `Growth.scaledGain`, PERCENT is `Growth.scaledPercent`, and ENGAGEMENT is"
+    " `Engagement.percent`."
+)
+class Figure(Enum):
+    GAIN = "gain"
+    PERCENT = "percent"
+    ENGAGEMENT = "engagement"
+
+
+def figure_column(figure: Figure, period: GrowthPeriod) -> str:
+    return figure.value if figure == Figure.ENGAGEMENT else f"{figure.value}_{period.value}"
+
+
+def has_figure(stats: str, figure: Figure, period: GrowthPeriod) -> str:
+    """`stats` is the alias of the row to test. Growth whose latest count is stale is none."""
+    is_known = f"{stats}.{figure_column(figure, period)} IS NOT NULL"
+    if figure == Figure.ENGAGEMENT:
+        return is_known
+    rotation = settings().instagram_rotation_days
+    return f"{is_known} AND is_current({stats}.counted_on, current_date, {rotation})"

@@ -1,0 +1,42 @@
+"""Keeps the figures that profiles are ranked by in step with their history."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from domain.profiles.state import ProfileUpdate
+from domain.settings import settings
+from domain.storage.database import transaction
+from domain.storage.locks import Lock, hold
+from domain.storage.sql import SqlFile
+
+sql = SqlFile(__file__)
+
+ENGAGEMENT_POSTS = 12
+# Results wait for one batch at most.
+REFRESH_BATCH = 1000
+
+
+async def absorb(updates: Sequence[ProfileUpdate], now: datetime) -> None:
+    """Call it once the results' metrics and posts are saved. Callers hold Lock.PROFILES."""
+    await _recalculate([update.after.id for update in updates], now)
+
+
+async def refresh_rankings(now: datetime) -> None:
+    """Catches up with a changed rotation, and with profiles that no result brought.
+
+    Counts that go stale need no refresh: rankings leave them out when they are read.
+    """
+    outdated = await sql.outdated.column(rotation=settings().instagram_rotation_days)
+    for start in range(0, len(outdated), REFRESH_BATCH):
+        async with transaction():
+            await hold(Lock.PROFILES)
+            await _recalculate(outdated[start : start + REFRESH_BATCH], now)
+
+
+async def _recalculate(profile_ids: list[int], now: datetime) -> None:
+    await sql.recalculate.run(
+        ids=profile_ids,
+        today=now.date(),
+        rotation=settings().instagram_rotation_days,
+        posts=ENGAGEMENT_POSTS,
+    )
