@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar, cast
@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import asyncpg
 import orjson
 from tortoise import Tortoise
-from tortoise.backends.asyncpg.client import AsyncpgDBClient
+from tortoise.backends.asyncpg.client import AsyncpgDBClient, TransactionWrapper
+from tortoise.backends.base.client import TransactionalDBClient, TransactionContextPooled
+from tortoise.connection import get_connections
 from tortoise.transactions import in_transaction
 
 from domain.settings import settings
@@ -54,6 +56,9 @@ def is_outage(error: BaseException) -> bool:
     """Whether the database failed, as opposed to the work that it was given."""
     if isinstance(error, asyncpg.InterfaceError):
         return any(word in str(error) for word in ("closed", "closing", "released"))
+    if isinstance(error, asyncpg.InternalClientError):
+        # The server's last words have arrived on an idle connection, but not yet its end.
+        return "cannot switch to state" in str(error)
     return isinstance(error, OUTAGES)
 
 
@@ -101,7 +106,24 @@ def tortoise_config(url: str) -> dict[str, Any]:
     }
 
 
+class _SafeBegin(TransactionContextPooled):
+    """When BEGIN fails or is cancelled, Tortoise keeps the connection and leaves the task on it."""
+
+    async def __aenter__(self) -> TransactionalDBClient:
+        try:
+            return await super().__aenter__()
+        except BaseException:
+            if hasattr(self, "token"):
+                get_connections().reset(self.token)
+                with suppress(asyncpg.InterfaceError):  # a lost connection has left the pool
+                    self.client._connection.terminate()
+            raise
+
+
 class _UrlClient(AsyncpgDBClient):
+    def _in_transaction(self) -> TransactionContextPooled:
+        return _SafeBegin(TransactionWrapper(self), self._pool_init_lock)
+
     async def create_pool(self, **options: Any) -> Pool:
         for part in ("host", "port", "user", "password", "database"):
             del options[part]

@@ -1,0 +1,44 @@
+import asyncio
+
+import asyncpg
+import pytest
+
+from domain.accounts.models import User
+from domain.storage import database
+from tests.support.databases import query
+
+
+async def begin():
+    async with database.transaction():
+        await asyncio.sleep(0)
+
+
+def in_use(pool):
+    return pool.get_size() - pool.get_idle_size()
+
+
+async def test_a_transaction_cancelled_at_any_point_gives_its_connection_back(db):
+    for turns in range(30):
+        await begin()
+        task = asyncio.create_task(begin())
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        task.cancel()
+        await asyncio.wait([task])
+        await asyncio.sleep(0.02)
+        assert in_use(db) == 0
+
+
+async def test_a_task_goes_on_after_its_connection_was_cut_before_begin(db, connected):
+    await begin()
+    # This blocks the event loop, so the pool has not noticed when it is next asked.
+    query(
+        connected.database_url,
+        "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
+        " WHERE datname = current_database() AND application_name = 'postbox'",
+    )
+    with pytest.raises((OSError, asyncpg.PostgresError, asyncpg.InterfaceError)) as lost:
+        await begin()
+    assert database.is_outage(lost.value)
+    assert await database.patiently(User.all().count) == 0
+    assert in_use(db) == 0
