@@ -11,6 +11,7 @@ from typing import Any, cast
 import asyncpg
 
 from domain.settings import settings
+from domain.storage import keepalive
 from domain.storage.database import CONNECT_SECONDS, SESSION, Connection
 
 _url: str
@@ -46,10 +47,12 @@ async def _connect() -> Connection:
         "default_transaction_read_only": "on",
         "statement_timeout": f"{settings().statement_seconds}s",
     }
-    return await asyncpg.connect(
+    connection = await asyncpg.connect(
         _url,
         timeout=CONNECT_SECONDS,
         server_settings=SESSION | limits,
         max_cacheable_statement_size=256 * 1024,
         max_cached_statement_lifetime=0,
     )
+    keepalive.watch(connection)
+    return connection

@@ -16,6 +16,7 @@ from tortoise.connection import get_connections
 from tortoise.transactions import in_transaction
 
 from domain.settings import settings
+from domain.storage import keepalive
 
 if TYPE_CHECKING:
     Connection = asyncpg.Connection[asyncpg.Record]
@@ -39,7 +40,13 @@ FEATURES_WITH_MODELS = (
 )
 CONNECT_SECONDS = 3
 # Days are UTC everywhere, cursors hold times as text, and compiling costs more than it saves.
-SESSION = {"TimeZone": "UTC", "DateStyle": "ISO", "jit": "off", "application_name": "postbox"}
+SESSION = {
+    "TimeZone": "UTC",
+    "DateStyle": "ISO",
+    "jit": "off",
+    "application_name": "postbox",
+    **keepalive.SERVER_SETTINGS,
+}
 
 # What asyncpg raises while PostgreSQL is down, starting, stopping or full.
 OUTAGES = (
@@ -92,7 +99,7 @@ def tortoise_config(url: str) -> dict[str, Any]:
         "timeout": CONNECT_SECONDS,
         # Plans are cached, and one made while a queue was empty must not scan it once it is full.
         "server_settings": SESSION | {"enable_seqscan": "off"},
-        "init": _read_json,
+        "init": _set_up,
         "reset": keep_session,
     }
     return {
@@ -133,8 +140,9 @@ class _UrlClient(AsyncpgDBClient):
 client_class = _UrlClient  # the name that Tortoise looks up in an engine module
 
 
-async def _read_json(connection: Connection) -> None:
-    """`json` values in named SQL are Python objects; `jsonb` columns are left to Tortoise."""
+async def _set_up(connection: Connection) -> None:
+    keepalive.watch(connection)
+    # `json` values in named SQL are Python objects; `jsonb` columns are left to Tortoise.
     await connection.set_type_codec(
         "json", schema="pg_catalog", format="binary", encoder=orjson.dumps, decoder=orjson.loads
     )

@@ -1,10 +1,11 @@
 import asyncio
+import socket
 
 import asyncpg
 import pytest
 
 from domain.accounts.models import User
-from domain.storage import database
+from domain.storage import database, keepalive
 from tests.support.databases import query
 
 
@@ -42,3 +43,13 @@ async def test_a_task_goes_on_after_its_connection_was_cut_before_begin(db, conn
     assert database.is_outage(lost.value)
     assert await database.patiently(User.all().count) == 0
     assert in_use(db) == 0
+
+
+async def test_a_tcp_connection_gives_up_on_a_silent_host():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        _, writer = await asyncio.open_connection(*server.getsockname())
+        keepalive.watch(writer)  # it keeps its transport under the same name as asyncpg
+        own = writer.get_extra_info("socket")
+        assert own.getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE)
+        assert own.getsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPCNT) == keepalive.PROBES
+        writer.close()
