@@ -12,14 +12,17 @@ Port = Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")
 
 def serve(host: Host = "127.0.0.1", port: Port = 8000) -> None:
     """Run one API process."""
+    import structlog
+
     from api import server
     from cli.connection import ready_servers
-    from cli.listener import listen
+    from cli.listener import listen, local_url
     from domain.logs import configure_logging
 
     urls = ready_servers()
     with listen(host, port) as listener:
         configure_logging()
+        structlog.get_logger().info("listening", url=local_url(listener))
         server.serve(urls.database_url, urls.redis_url, listener)
 
 

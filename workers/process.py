@@ -5,6 +5,7 @@ import gc
 import signal
 
 import dramatiq
+import structlog
 import uvloop
 from dramatiq.brokers.redis import RedisBroker
 from redis import Redis
@@ -13,6 +14,8 @@ from domain.storage import database, signals
 from workers import queues, schedule
 from workers.actors import TASKS, TopicActor
 from workers.relay import relay
+
+log = structlog.get_logger()
 
 DRAIN_SECONDS = 20
 # Dramatiq polls Redis. An idle queue is looked at this often: as rarely as its users can wait.
@@ -59,6 +62,7 @@ async def _work(database_url: str, redis_url: str, queue_names: list[str]) -> No
         if queues.RESULTS in queue_names:
             loops.append(asyncio.create_task(schedule.sweep()))
 
+        log.info("working", queues=queue_names)
         await stop.wait()
         for loop in loops:
             loop.cancel()

@@ -98,6 +98,7 @@ class Process:
         return self.popen.poll() is None
 
     def start(self):
+        self._earlier_log = len(self.log)
         self.popen = subprocess.Popen(
             [*POSTBOX, *self.arguments],
             env=environment(**self.env),
@@ -116,6 +117,10 @@ class Process:
 
     def wait_until_ready(self, url):
         wait_until(lambda: not self.is_running or is_ready(url))
+        assert self.is_running, self.log
+
+    def wait_until_working(self):
+        wait_until(lambda: not self.is_running or '"working"' in self.log[self._earlier_log :])
         assert self.is_running, self.log
 
 
@@ -138,13 +143,18 @@ class Stack:
         with ExitStack() as started:
             for process in self.apis + self.workers:
                 started.enter_context(process)
-            for api, url in zip(self.apis, self.api_urls, strict=True):
-                api.wait_until_ready(url)
+            self.wait_until_ready()
             self._started = started.pop_all()
         return self
 
     def __exit__(self, *failure):
         self._started.__exit__(*failure)
+
+    def wait_until_ready(self):
+        for api, url in zip(self.apis, self.api_urls, strict=True):
+            api.wait_until_ready(url)
+        for worker in self.workers:
+            worker.wait_until_working()
 
     def run(self, *arguments, token=None, check=True, env=None, **options):
         """Runs `postbox ARGUMENTS` against this stack. Client commands need the token."""

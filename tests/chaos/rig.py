@@ -1,0 +1,69 @@
+"""An installation to break, on servers that nothing else uses."""
+
+import random
+import tempfile
+import time
+from collections import defaultdict
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from cli.servers import LocalServers, local_servers
+from tests.chaos.audit import audit
+from tests.chaos.faults import FAULTS
+from tests.chaos.traffic import Traffic
+from tests.support.stack import Stack, postbox, wait_until
+
+RESUME_SECONDS = 30
+# A lease whose answer was lost must run out, and by default that takes five minutes.
+SETTINGS = {"POSTBOX_LEASE_SECONDS": 2}
+
+
+class Rig(NamedTuple):
+    servers: LocalServers
+    stack: Stack
+
+
+@contextmanager
+def rig(processes):
+    """With so many API processes, and as many workers."""
+    with (
+        tempfile.TemporaryDirectory(prefix="postbox-") as folder,
+        local_servers(Path(folder)) as servers,
+    ):
+        assert postbox("migrate", env=servers.environment).returncode == 0
+        with Stack(servers, apis=processes, workers=processes, env=SETTINGS) as stack:
+            yield Rig(servers, stack)
+
+
+def inject(rig, count, seed, report=lambda fault, seconds: None):
+    """Returns the ledger, and by kind of fault the seconds that work took to resume."""
+    dice, resumed = random.Random(seed), defaultdict(list)
+    rounds = (dice.sample(FAULTS, len(FAULTS)) for _ in range(count))
+    with Traffic(rig.stack) as traffic:
+        wait_for_work(traffic)
+        for fault in [fault for shuffled in rounds for fault in shuffled][:count]:
+            time.sleep(dice.uniform(0, 0.3))
+            with fault(rig, dice):
+                time.sleep(dice.uniform(0, 0.6))
+                mended = time.monotonic()
+            wait_for_work(traffic, RESUME_SECONDS - (time.monotonic() - mended))
+            resumed[fault.__name__].append(time.monotonic() - mended)
+            report(fault.__name__, resumed[fault.__name__][-1])
+            assert all(process.is_running for process in rig.stack.apis + rig.stack.workers)
+    audit(rig.servers.database_url, traffic.ledger)
+    for process in rig.stack.apis + rig.stack.workers:
+        errors = [line for line in process.log.splitlines() if '"level": "error"' in line]
+        assert not errors, f"An outage was taken for a fault of the work: {errors[0]}"
+    return traffic.ledger, resumed
+
+
+def wait_for_work(traffic, seconds=RESUME_SECONDS):
+    """Until every open import has been seen to its end, and a new one after it."""
+    ledger, started = traffic.ledger, list(traffic.ledger.runs_started)
+
+    def has_resumed():
+        traffic.check()
+        return all(now > then for now, then in zip(ledger.runs_ended, started, strict=True))
+
+    wait_until(has_resumed, seconds)
