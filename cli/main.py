@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from cli import accounts, backups, collect, importing, parts, related, status, up
+from cli import accounts, backups, collect, importing, parts, related, scheduling, status, up
 from domain.errors import DomainError, SetupError
 
 RUN, ACCOUNTS, OPERATE = "Run", "Accounts", "Operate"
@@ -27,6 +27,9 @@ app.command("import", rich_help_panel=CLIENT)(importing.import_)
 app.command(rich_help_panel=CLIENT)(collect.collect)
 app.add_typer(accounts.user, name="user", rich_help_panel=ACCOUNTS)
 app.add_typer(accounts.collector, name="collector", rich_help_panel=ACCOUNTS)
+app.command(rich_help_panel=OPERATE)(scheduling.queue_daily)
+app.command(rich_help_panel=OPERATE)(scheduling.deprioritize_non_rotation)
+app.command(rich_help_panel=OPERATE)(scheduling.prioritize_rotation)
 app.command(rich_help_panel=OPERATE)(related.queue_related)
 app.command(rich_help_panel=OPERATE)(related.recalculate_related_scores)
 app.command(rich_help_panel=OPERATE)(related.update_stopwords)

@@ -25,7 +25,7 @@ class Settings(BaseSettings):
     redis_url: str | None = None
     data_dir: Path | None = None
     # Per pool and process. Too low and requests wait; too high and PostgreSQL runs out.
-    database_connections: PositiveInt = 10
+    database_connections: Annotated[int, Field(ge=2)] = 10
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     # Too short and slow collectors lose their work; too long and a vanished one holds a job up.

@@ -8,6 +8,7 @@ import pytest
 from domain.settings import settings
 from domain.storage import database, signals
 from tests.support.databases import Databases, empty_all_tables
+from tests.support.queue import Queue
 from tests.support.site import Site
 from tests.support.stack import Process, Stack
 
@@ -80,3 +81,9 @@ def site(stack):
     site = Site(stack)
     site.empty()
     return site
+
+
+@pytest.fixture
+async def queue(db):
+    """A user, a collector and a clock of the test's own, without any process."""
+    return await Queue.start(db)

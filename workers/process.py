@@ -60,7 +60,7 @@ async def _work(database_url: str, redis_url: str, queue_names: list[str]) -> No
         workers = [_start_worker(broker, queue) for queue, broker in brokers.items()]
         loops = [asyncio.create_task(relay(actor)) for actor in actors]
         if queues.RESULTS in queue_names:
-            loops.append(asyncio.create_task(schedule.sweep()))
+            loops += [asyncio.create_task(loop()) for loop in schedule.LOOPS]
 
         log.info("working", queues=queue_names)
         await stop.wait()

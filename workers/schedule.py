@@ -1,17 +1,63 @@
 """What happens by the clock. Any number of workers may run it."""
 
 import asyncio
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
 
 import structlog
 
 from domain import clock
 from domain.collection.failures import announce_ended_cooldowns
 from domain.collection.leases import expire_leases
+from domain.insights.upkeep import refresh_rankings
+from domain.related.stopwords import update_stopwords
+from domain.scheduling import progress
+from domain.scheduling.cleanup import delete_finished_jobs
+from domain.scheduling.daily import queue_daily
+from domain.scheduling.ticks import Recurring, run_if_due
+from domain.storage import signals
 from domain.storage.database import is_outage
 
 log = structlog.get_logger()
 
 SWEEP_SECONDS = 1
+# The clock is read this often, since a sleep does not count the time that a machine was suspended.
+LOOK_SECONDS = 1
+RETRY_SECONDS = 30
+
+EVEN_HOURS = "0 */2 * * *"
+# Those that are due together run in this order. The daily queue reads the rankings.
+RECURRING = (
+    Recurring("refresh-rankings", EVEN_HOURS, refresh_rankings),
+    Recurring("queue-daily", EVEN_HOURS, queue_daily),
+    Recurring("delete-finished-jobs", "30 * * * *", delete_finished_jobs),
+    Recurring("update-stopwords", "0 3 * * *", lambda _: update_stopwords()),
+)
+
+
+@contextmanager
+def _surviving(what: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if not is_outage(error):
+            log.exception("scheduled work failed", task=what)
+
+
+async def keep_schedule(tasks: Sequence[Recurring] = RECURRING) -> None:
+    """Runs what was missed, then each task at its ticks. A tick is tried until it has run."""
+    next_ticks: dict[str, datetime] = {}
+    while True:
+        is_behind = False
+        for task in tasks:
+            now = clock.now()
+            if now >= next_ticks.get(task.name, now):
+                with _surviving(task.name):
+                    if await run_if_due(task, now):
+                        next_ticks[task.name] = task.next_tick(now)
+                is_behind |= now >= next_ticks.get(task.name, now)
+        await asyncio.sleep(RETRY_SECONDS if is_behind else LOOK_SECONDS)
 
 
 async def sweep() -> None:
@@ -20,10 +66,18 @@ async def sweep() -> None:
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
         now = clock.now()
-        try:
+        with _surviving("sweep"):
             await expire_leases(now)
             await announce_ended_cooldowns(previous, now)
             previous = now
-        except Exception as error:
-            if not is_outage(error):
-                log.exception("sweep failed")
+
+
+async def follow_progress() -> None:
+    """Notices whose daily scrapes are complete."""
+    async for _ in signals.wakeups(progress.CHANNEL):
+        with _surviving("daily progress"):
+            await progress.note_completions(clock.now())
+        await asyncio.sleep(progress.PAUSE_SECONDS)
+
+
+LOOPS = (keep_schedule, sweep, follow_progress)

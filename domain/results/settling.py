@@ -10,6 +10,8 @@ from domain.imports.progress import UNAVAILABLE, Outcome, settle_items
 from domain.profiles.state import ProfileState
 from domain.results.finished import FinishedJob
 from domain.results.storing import store_results
+from domain.scheduling.models import TurnOutcome
+from domain.scheduling.progress import end_turns
 from domain.scheduling.tracking import Missing, note_missing, pause_missing_profiles
 from domain.storage import outbox
 from domain.storage.locks import Lock, hold
@@ -26,6 +28,9 @@ async def settle(job_ids: list[str], now: datetime) -> None:
     profiles = await store_results(jobs, now)
     await settle_items(
         [_outcome(job.import_item_id, job, profiles) for job in jobs if job.import_item_id], now
+    )
+    await end_turns(
+        {job.profile_id: _turn_outcome(job, profiles) for job in jobs if job.profile_id}, now
     )
     await note_missing(
         [
@@ -49,13 +54,22 @@ def _outcome(item_id: int, job: FinishedJob, profiles: dict[UUID, ProfileState])
     return Outcome(item_id, ImportItemStatus.SUCCEEDED, None, profiles[job.id].id)
 
 
+def _turn_outcome(job: FinishedJob, profiles: dict[UUID, ProfileState]) -> TurnOutcome:
+    """A result of another account, which has taken the handle, is no success."""
+    is_own = job.id in profiles and profiles[job.id].id == job.profile_id
+    return TurnOutcome.SUCCEEDED if is_own else TurnOutcome.FAILED
+
+
 async def set_aside(job_id: str, error: Exception, is_final: bool, now: datetime) -> None:
     """Keeps a result that cannot be stored where an admin sees it, and lets its run end."""
     if not is_final:
         return
     await hold(Lock.PROFILES)
     reason = f"{type(error).__name__}: {error}".replace("\0", "")[:1000]
-    if item_id := await sql.set_aside.value(id=job_id, reason=reason):
+    item_id, profile_id = await sql.set_aside.row(id=job_id, reason=reason) or (None, None)
+    if profile_id:
+        await end_turns({profile_id: TurnOutcome.FAILED}, now)
+    if item_id:
         message = "Its result could not be stored. An admin can retry it."
         await settle_items([Outcome(item_id, ImportItemStatus.FAILED, message)], now)
 

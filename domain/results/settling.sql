@@ -12,4 +12,4 @@ SELECT * FROM taken ORDER BY finished_at;
 
 -- name: set_aside
 UPDATE collector_jobs SET store_error = :reason WHERE id = :id::text::uuid AND stored_at IS NULL
-RETURNING import_item_id;
+RETURNING import_item_id, profile_id;

@@ -7,7 +7,9 @@ SELECT 'daily_scrape', :priority, handle, external_id, id, daily_payload(id, han
 FROM profiles WHERE id = :profile_id
 ON CONFLICT (profile_id) WHERE finished_at IS NULL AND profile_id IS NOT NULL DO UPDATE
 SET is_low_priority = false, priority = greatest(open.priority, excluded.priority),
-    available_at = least(open.available_at, excluded.available_at);
+    available_at = least(open.available_at, excluded.available_at),
+    -- As new, so that it is not pruned while someone waits for it.
+    created_at = excluded.created_at;
 
 -- name: cancel_jobs
 UPDATE collector_jobs

@@ -9,7 +9,6 @@ class Lock(IntEnum):
     """Take them in this order."""
 
     MIGRATION = 0x706F7374_00
-    DAILY_QUEUE = MIGRATION + 1
     # Held by whatever changes profiles or an import's items, so that those never deadlock.
     PROFILES = MIGRATION + 2
     # A feed's writers hold its lock from numbering an event to commit: numbers then become

@@ -18,3 +18,6 @@ LANGUAGE sql STABLE AS $$
             WHERE user_id = viewer_id
         )
 $$;
+
+-- Finds the profiles that a large import brought, which join the rotation without being new.
+CREATE INDEX items_by_profile ON import_items (profile_id) WHERE status = 'succeeded';

@@ -1,0 +1,45 @@
+-- name: waiting
+-- Tracked profiles that may be queued. A job that has ended is as good as open until it has
+-- taken effect. Set operations, unlike joins, stay quick whatever the statistics say.
+WITH busy AS (
+    SELECT profile_id FROM collector_jobs WHERE finished_at IS NULL AND profile_id IS NOT NULL
+    UNION ALL
+    SELECT (SELECT profile_id FROM collector_jobs WHERE id = key::uuid)
+    FROM outbox WHERE topic = 'finished_job'
+), free AS (
+    SELECT id FROM tracked_profiles WHERE (last_scraped_at::date >= :today) IS NOT TRUE
+    EXCEPT SELECT profile_id FROM turns WHERE queued_on >= :today
+    EXCEPT SELECT profile_id FROM busy
+)
+SELECT id, handle, followers_count, last_scraped_at, last_daily_scrape_on IS NOT NULL,
+    last_daily_scrape_on IS NULL AND EXISTS (
+        SELECT FROM import_items item
+        WHERE profile_id = profile.id AND status = 'succeeded'
+            AND (SELECT is_large FROM import_runs WHERE id = item.run_id)
+        OFFSET 0
+    ),
+    EXISTS (SELECT FROM favorites WHERE profile_id = profile.id),
+    queued_on, outcome IS NOT DISTINCT FROM 'pruned'
+FROM profiles profile
+LEFT JOIN LATERAL (SELECT * FROM turns WHERE profile_id = profile.id LIMIT 1) turn ON true
+WHERE id = ANY (ARRAY(SELECT id FROM free));
+
+-- name: queue
+WITH due AS MATERIALIZED (
+    SELECT * FROM unnest(:profile_ids::bigint[], :are_low::bool[], :priorities::int[], :reasons::text[])
+        WITH ORDINALITY AS given (profile_id, is_low_priority, priority, reason, place)
+), noted AS (
+    INSERT INTO turns (profile_id, queued_on, reason)
+    SELECT profile_id, :now::timestamptz::date, reason FROM due
+    ON CONFLICT (profile_id) DO UPDATE
+    SET queued_on = excluded.queued_on, reason = excluded.reason, outcome = NULL, ended_on = NULL
+)
+INSERT INTO collector_jobs (
+    source, is_low_priority, priority, handle, external_id, profile_id, payload, created_at,
+    available_at
+)
+SELECT 'daily_scrape', is_low_priority, priority, handle, external_id, profile_id,
+    daily_payload(profile_id, handle, external_id), :now,
+    :now + (place - 1) / :wave_size::int * :wave_gap::interval
+FROM due, LATERAL (SELECT handle, external_id FROM profiles WHERE id = profile_id LIMIT 1) profile
+ORDER BY place;
