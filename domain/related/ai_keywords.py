@@ -1,24 +1,29 @@
 """Keywords that describe a profile without being in its text, set by a user or by Gemini."""
 
+import asyncio
 from collections.abc import Sequence
 from datetime import datetime
+from functools import cache
+from typing import TYPE_CHECKING
 
 import orjson
 from pydantic import TypeAdapter
 
-from domain.errors import InvalidInput, TooLarge
+from domain.errors import TooLarge
 from domain.profiles.lookup import require_profile
 from domain.profiles.models import Profile
 from domain.profiles.scrape import MAX_AI_KEYWORDS
 from domain.profiles.state import ProfileState
 from domain.related import keywords
-from domain.related.keywords import MAX_LENGTH, MIN_LENGTH
 from domain.related.requests import Priority, request
 from domain.settings import settings
 from domain.storage import outbox
 from domain.storage.database import transaction
 from domain.storage.locks import Lock, hold
 from domain.storage.sql import SqlFile
+
+if TYPE_CHECKING:
+    from google.genai import Client
 
 sql = SqlFile(__file__)
 
@@ -35,12 +40,7 @@ async def set_ai_keywords(profile_id: int, texts: Sequence[str]) -> None:
     if len(texts) > MAX_AI_KEYWORDS:
         raise TooLarge(f"A profile has at most {MAX_AI_KEYWORDS} AI keywords.", "keywords")
     for position, text in enumerate(texts):
-        if keywords.as_keyword(text) is None:
-            raise InvalidInput(
-                f"A keyword has {MIN_LENGTH} to {MAX_LENGTH} characters, a letter among them.",
-                "keywords",
-                str(position),
-            )
+        keywords.require_keyword(text, "keywords", str(position))
     async with transaction():
         await hold(Lock.PROFILES)
         await require_profile(profile_id)
@@ -62,27 +62,32 @@ async def generate(keys: list[str], now: datetime) -> None:
             await _store(profile, answer, Priority.ROUTINE)
 
 
-async def _ask_gemini(profile: Profile, api_key: str) -> list[str]:
+@cache
+def _gemini(api_key: str, url: str | None) -> "Client":
     from google import genai  # takes a second, and most installations have no key
 
-    client = genai.Client(
+    return genai.Client(
         api_key=api_key,
         vertexai=False,
-        http_options={"base_url": settings().gemini_url, "timeout": GEMINI_SECONDS * 1000},
+        http_options={"base_url": url, "timeout": GEMINI_SECONDS * 1000},
     )
+
+
+async def _ask_gemini(profile: Profile, api_key: str) -> list[str]:
+    gemini = await asyncio.to_thread(_gemini, api_key, settings().gemini_url)
     described = {"handle": profile.handle, "title": profile.title, "bio": profile.bio}
-    async with client.aio as gemini:
-        response = await gemini.models.generate_content(
-            model=settings().gemini_model,
-            contents=orjson.dumps(described).decode(),
-            config={
-                "system_instruction": _INSTRUCTION,
-                "response_mime_type": "application/json",
-                "response_json_schema": _ANSWER.json_schema(),
-                "automatic_function_calling": {"disable": True},
-            },
-        )
-    return _ANSWER.validate_json(response.text or "")
+    response = await gemini.aio.models.generate_content(
+        model=settings().gemini_model,
+        contents=orjson.dumps(described).decode(),
+        config={
+            "system_instruction": _INSTRUCTION,
+            "response_mime_type": "application/json",
+            "response_json_schema": _ANSWER.json_schema(),
+            "automatic_function_calling": {"disable": True},
+        },
+    )
+    # A bio that Gemini refuses to read gets no text, and would get none on a further try.
+    return _ANSWER.validate_json(response.text or "[]")
 
 
 async def _store(profile: Profile, texts: Sequence[str], priority: Priority) -> None:

@@ -25,6 +25,12 @@ def unpack(ids: bytes | None) -> Ids:
     return np.frombuffer(ids or b"", ">i8").astype(np.int64)
 
 
+def distinct(ids: Ids) -> Ids:
+    """In order. Several times as quick as `np.unique`, which hashes first."""
+    ids = np.sort(ids)
+    return ids[np.diff(ids, prepend=-1) > 0]
+
+
 class Overlap:
     """The keywords that one profile shares with every other."""
 

@@ -9,9 +9,9 @@ from datetime import datetime
 import numpy as np
 
 from domain.related import lists, scoring
-from domain.related.candidates import MAX_CANDIDATES, Ids, Overlap, unpack
+from domain.related.candidates import MAX_CANDIDATES, Ids, Overlap, distinct, unpack
 from domain.related.lists import Entry
-from domain.related.scoring import KEYWORD_POINTS, LINK_POINTS, Candidate, Facts
+from domain.related.scoring import KEYWORD_POINTS, LINK_POINTS, Facts
 from domain.settings import settings
 from domain.storage.sql import SqlFile
 
@@ -27,6 +27,12 @@ class _Search:
     candidates: list[int]
     # Those who share too few keywords to be certain of a place. The most followed get one.
     tied: Ids
+
+
+async def calculate_now(keys: list[str], now: datetime) -> None:
+    """Also answers the same profiles' requests that wait in the backlog."""
+    await sql.take_from_backlog.run(keys=keys)
+    await calculate(keys, now)
 
 
 async def calculate(keys: list[str], now: datetime) -> None:
@@ -70,18 +76,19 @@ async def _links(ids: list[int]) -> dict[int, dict[int, int]]:
 
 
 async def _settle_ties(searches: list[_Search]) -> None:
-    tied = np.unique(np.concatenate([search.tied for search in searches]))
+    tied = distinct(np.concatenate([search.tied for search in searches]))
     if len(tied):
         ranked = unpack(await sql.most_followed_first.value(ids=tied.tolist()))
+        places = ranked.argsort()  # of each of `tied`, which is in the order of ids
         for search in searches:
-            winners = ranked[np.isin(ranked, search.tied)]
+            winners = ranked[np.sort(places[tied.searchsorted(search.tied)])]
             search.candidates += winners[: MAX_CANDIDATES - len(search.candidates)].tolist()
 
 
 def _entries(search: _Search, facts: Mapping[int, Facts]) -> list[Entry]:
     keyword_points = search.overlap.points(search.candidates)
     candidates = (
-        Candidate(facts[id], search.links.get(id, 0), points)
+        (facts[id], search.links.get(id, 0), points)
         for id, points in zip(search.candidates, keyword_points, strict=True)
     )
     formula = scoring.finding(settings().instagram_favorite_tiers)

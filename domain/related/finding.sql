@@ -1,3 +1,10 @@
+-- name: take_from_backlog
+-- The concatenation keeps the planner on the index of keys.
+DELETE FROM outbox WHERE id = ANY (ARRAY(
+    SELECT id FROM outbox WHERE key = ANY (:keys::text[]) AND topic || '' = 'related'
+    FOR UPDATE SKIP LOCKED
+));
+
 -- name: clock
 -- Workers on several hosts compare their times, so all read the database's clock.
 SELECT clock_timestamp();

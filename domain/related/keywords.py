@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from domain.errors import InvalidInput
 from domain.profiles import search
 from domain.profiles.scrape import MAX_AI_KEYWORDS
 from domain.profiles.state import ProfileState
@@ -20,6 +21,14 @@ def as_keyword(text: str) -> str | None:
     """A word or phrase in the form in which keywords are stored, if it can be one."""
     keyword = " ".join(words(prose(text)))
     return keyword if is_keyword(keyword) else None
+
+
+def require_keyword(text: str, *field: str) -> str:
+    if keyword := as_keyword(text):
+        return keyword
+    raise InvalidInput(
+        f"A keyword has {MIN_LENGTH} to {MAX_LENGTH} characters, a letter among them.", *field
+    )
 
 
 def is_keyword(word: str) -> bool:

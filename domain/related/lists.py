@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from domain.related import feed, scoring
-from domain.related.scoring import Candidate, Facts, Scored
+from domain.related.scoring import Facts, Scored
 from domain.storage.locks import Lock, hold
 from domain.storage.sql import SqlFile
 
@@ -47,7 +47,7 @@ async def rescore(keys: list[str], now: datetime) -> None:
     known = await facts({*ids, *(id for related in reasons.values() for id in related)})
 
     def rescored(id: int) -> list[Entry]:
-        candidates = (Candidate(known[related_id]) for related_id in reasons[id])
+        candidates = ((known[related_id], 0, 0) for related_id in reasons[id])
         best = scoring.best(known[id], candidates, scoring.RESCORING)
         return [Entry(scored, reasons[id][scored.facts.id]) for scored in best]
 

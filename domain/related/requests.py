@@ -21,7 +21,8 @@ class Priority(IntEnum):
 
 
 async def request(profile_ids: Iterable[int], priority: Priority = Priority.ROUTINE) -> None:
-    await outbox.record(Topic.RELATED, profile_ids, priority)
+    topic = Topic.RELATED_NOW if priority == Priority.USER else Topic.RELATED
+    await outbox.record(topic, profile_ids, priority)
 
 
 async def request_for_user(profile_id: int) -> None:

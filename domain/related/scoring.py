@@ -73,10 +73,8 @@ class Facts(NamedTuple):
     favorites: int
 
 
-class Candidate(NamedTuple):
-    facts: Facts
-    link_points: int = 0
-    keyword_points: int = 0
+# With its points for a link and for keywords. A plain tuple: a batch makes tens of thousands.
+Candidate = tuple[Facts, int, int]
 
 
 class Scored(NamedTuple):
@@ -90,7 +88,7 @@ _NAME = list(Factor).index(Factor.NAME_SIMILARITY)
 
 def best(profile: Facts, candidates: Iterable[Candidate], formula: Formula) -> list[Scored]:
     """The profile's list: by score, then followers, then handle."""
-    rough = [(_points_but_name(profile, each, formula), each.facts) for each in candidates]
+    rough = [(_points_but_name(profile, each, formula), each[0]) for each in candidates]
     rough.sort(key=lambda entry: -sum(entry[0]))
     scored: list[Scored] = []
     # Names are slow to compare, so stop at the first candidate that no name could save.
@@ -112,12 +110,12 @@ def _rank(entry: Scored) -> tuple[int, int, str, int]:
 
 
 def _points_but_name(profile: Facts, candidate: Candidate, formula: Formula) -> list[int]:
-    other = candidate.facts
+    other, link_points, keyword_points = candidate
     return [
         formula.base,
-        candidate.link_points,
+        link_points,
         formula.per_popularity_tier * bisect_right(_POPULARITY_TIERS, other.followers or 0),
-        candidate.keyword_points,
+        keyword_points,
         follower_similarity(profile.followers, other.followers),
         _favorite_points(other.favorites, formula.favorite_tiers) if other.favorites else 0,
         0,

@@ -1,7 +1,6 @@
 """Words that relate no profiles because too many have them, and an admin's say on any word."""
 
-from domain.errors import InvalidInput
-from domain.related.keywords import MAX_LENGTH, MIN_LENGTH, as_keyword
+from domain.related.keywords import require_keyword
 from domain.related.models import WordRuling
 from domain.settings import settings
 from domain.storage.database import transaction
@@ -22,10 +21,5 @@ async def update_stopwords() -> list[str]:
 
 async def rule(text: str, ruling: WordRuling | None) -> int:
     """Returns the word's id. Without a ruling, counting decides again."""
-    word = as_keyword(text)
-    if word is None:
-        raise InvalidInput(
-            f"A keyword has {MIN_LENGTH} to {MAX_LENGTH} characters, a letter among them.", "word"
-        )
-    word_id: int = await sql.rule.value(word=word, ruling=ruling)
+    word_id: int = await sql.rule.value(word=require_keyword(text, "word"), ruling=ruling)
     return word_id

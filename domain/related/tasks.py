@@ -1,19 +1,28 @@
 """This feature's outbox work."""
 
+from dataclasses import replace
+
 from domain.related import ai_keywords, finding, lists, lookalikes
 from domain.storage.outbox import Task, Topic
 
-# Short batches: a user's request waits for the one that is running, and then for its own.
+# Large batches share most of their reading. A user's request has a lane of its own beside them.
 FIND = Task(
     Topic.RELATED,
     finding.calculate,
-    batch_size=25,
+    batch_size=100,
     backoff=(60, 300),
     on_failure=lists.publish_failure,
 )
+FIND_NOW = replace(FIND, topic=Topic.RELATED_NOW, run=finding.calculate_now, batch_size=10)
 RESCORE = Task(Topic.RESCORE, lists.rescore, batch_size=50, backoff=(60, 300))
 INDEX_TEXT = Task(Topic.LOOKALIKES, lookalikes.index, batch_size=50, backoff=(60, 300, 900))
 # One at a time: a batch that fails is run again in halves, which would repeat paid requests.
-ASK_GEMINI = Task(Topic.AI_KEYWORDS, ai_keywords.generate, batch_size=1, backoff=(60, 300, 900))
+# The last tries outwait a daily quota.
+ASK_GEMINI = Task(
+    Topic.AI_KEYWORDS,
+    ai_keywords.generate,
+    batch_size=1,
+    backoff=(60, 900, 3600, 6 * 3600, 24 * 3600),
+)
 
-TASKS = [FIND, RESCORE, INDEX_TEXT, ASK_GEMINI]
+TASKS = [FIND_NOW, FIND, RESCORE, INDEX_TEXT, ASK_GEMINI]

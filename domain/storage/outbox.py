@@ -28,6 +28,7 @@ class Topic(StrEnum):
     IMPORT_RUN = "import_run"  # a run with items that have no job yet
     FINISHED_JOB = "finished_job"  # a job whose result or failure has not taken effect
     RELATED = "related"  # a profile whose related list is wanted
+    RELATED_NOW = "related_now"  # the same, and somebody is waiting for it
     RESCORE = "rescore"  # a profile whose related list is to be scored again
     LOOKALIKES = "lookalikes"  # a profile whose text has changed
     AI_KEYWORDS = "ai_keywords"  # a profile whose bio has changed

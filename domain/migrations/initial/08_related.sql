@@ -44,7 +44,7 @@ CREATE FUNCTION related_status(profile bigint) RETURNS text
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT coalesce(
         (SELECT CASE WHEN bool_or(xmax <> '0') THEN 'running' WHEN min(failures) = 0 THEN 'queued' END
-         FROM outbox WHERE key = profile::text AND topic || '' = 'related'),
+         FROM outbox WHERE key = profile::text AND topic || '' IN ('related', 'related_now')),
         (SELECT CASE WHEN error IS NULL THEN 'completed' ELSE 'failed' END
          FROM related_calculations WHERE profile_id = profile)
     )
@@ -58,6 +58,9 @@ ALTER TABLE lookalike_postings
     ALTER COLUMN weight TYPE real,
     DROP CONSTRAINT lookalike_postings_pkey,
     ADD PRIMARY KEY (term, profile_id) INCLUDE (weight);
+-- Most terms are rare, but most searches meet common ones. Told to expect many holders, the
+-- planner applies a narrow filter to the profiles first, instead of trying each holder in turn.
+ALTER TABLE lookalike_postings ALTER COLUMN term SET (n_distinct = 200);
 ALTER TABLE lookalike_postings SET (
     autovacuum_vacuum_insert_scale_factor = 0.02, autovacuum_vacuum_scale_factor = 0.02
 );

@@ -89,11 +89,14 @@ async def test_waiting_requests_merge(db):
     assert await outbox.work_off(tasks.FIND, clock.now()) == 0
 
 
-async def test_a_user_overtakes_the_backlog(db):
-    ids = [await scrape(f"p{n}") for n in range(tasks.FIND.batch_size + 2)]
-    await request([ids[-1]], Priority.USER)
-    await outbox.work_off(tasks.FIND, clock.now())
-    assert [await status(db, id) for id in ids[-2:]] == ["queued", "completed"]
+async def test_a_user_overtakes_the_backlog_and_answers_its_request_too(db, monkeypatch):
+    running = await scrape("running")
+    async with held_calculation(monkeypatch):
+        queued, clicked = await scrape("queued"), await scrape("clicked")
+        await request([clicked], Priority.USER)
+        await outbox.work_off(tasks.FIND_NOW, clock.now())
+        statuses = [await status(db, id) for id in (running, queued, clicked)]
+    assert statuses == ["running", "queued", "completed"]
 
 
 async def test_a_running_calculation_holds_up_no_result_and_loses_no_request(db, monkeypatch):
