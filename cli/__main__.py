@@ -1,3 +1,5 @@
 from cli.main import main
 
-main()
+# The child process that reads uploads imports this module again.
+if __name__ == "__main__":
+    main()

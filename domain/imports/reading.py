@@ -1,5 +1,8 @@
 """Reads a request's list away from the event loop, so that it never stalls other requests."""
 
+import resource
+import sys
+
 import anyio
 import anyio.to_process
 import anyio.to_thread
@@ -9,6 +12,7 @@ from domain.imports.files import read_file
 from domain.imports.inputs import InputList, from_urls
 
 READING_SECONDS = 60
+READING_BYTES = 2 * 1024**3
 
 
 async def read_urls(urls: list[str], name: str | None) -> InputList:
@@ -22,11 +26,17 @@ async def read_upload(
     try:
         with anyio.fail_after(READING_SECONDS):
             return await anyio.to_process.run_sync(
-                read_file, content, column, sheet, name_column, cancellable=True
+                _read_within_memory, content, column, sheet, name_column, cancellable=True
             )
-    except TimeoutError:
+    except (TimeoutError, MemoryError):
         raise TooLarge(
-            f"The file was not read within {READING_SECONDS} seconds. Split it.", "file"
+            "The file takes too much time or memory to read. Split it.", "file"
         ) from None
     except anyio.BrokenWorkerProcess:
         raise InvalidInput("The file is damaged and cannot be read.", "file") from None
+
+
+def _read_within_memory(content: bytes, *options: str | None) -> InputList:
+    if sys.platform == "linux":
+        resource.setrlimit(resource.RLIMIT_DATA, (READING_BYTES, READING_BYTES))
+    return read_file(content, *options)
