@@ -1,10 +1,12 @@
 """An actor for each outbox topic. A message says that there is work; the outbox says which."""
 
 import asyncio
+from contextlib import suppress
 
 import dramatiq
 import structlog
 from dramatiq.brokers.redis import RedisBroker
+from redis import RedisError
 
 from domain import clock
 from domain.imports import dispatch
@@ -47,7 +49,8 @@ class TopicActor:
             self._actor.send()
 
     def _run(self) -> None:
-        self._redis.delete(self._sent_marker)
+        with suppress(RedisError):  # the marker also runs out by itself
+            self._redis.delete(self._sent_marker)
         asyncio.run_coroutine_threadsafe(self._work(), self._loop).result()
 
     async def _work(self) -> None:
