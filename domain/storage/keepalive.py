@@ -13,6 +13,8 @@ SERVER_SETTINGS = {
     "tcp_keepalives_idle": str(IDLE_SECONDS),
     "tcp_keepalives_interval": "1",
     "tcp_keepalives_count": str(PROBES),
+    # Longer than ours, since it also ends a connection whose process is too busy to read.
+    "tcp_user_timeout": "25s",
 }
 _TCP_OPTIONS = {
     "TCP_KEEPIDLE": IDLE_SECONDS,
