@@ -1,6 +1,5 @@
 """The long runs: `make chaos` and `make soak`."""
 
-import itertools
 import sys
 import time
 from statistics import median
@@ -8,7 +7,7 @@ from statistics import median
 import typer
 
 from tests.chaos import soak as soaking
-from tests.chaos.rig import inject, rig
+from tests.chaos.rig import RESUME_SECONDS, inject, rig
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -16,10 +15,11 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 @app.command()
 def faults(count: int = 200, seed: int = 1):
     """Half of the faults on one API process and one worker, half on two of each."""
-    numbers, started = itertools.count(1), time.monotonic()
+    times, started = [], time.monotonic()
 
     def report(fault, seconds):
-        print(f"{next(numbers):4} {fault:26} resumed after {seconds:4.1f} s", flush=True)
+        times.append(seconds)
+        print(f"{len(times):4} {fault:26} resumed after {seconds:4.1f} s", flush=True)
 
     for processes, share in ((1, count // 2), (2, count - count // 2)):
         with rig(processes) as running:
@@ -29,6 +29,8 @@ def faults(count: int = 200, seed: int = 1):
         for fault, seconds in sorted(resumed.items()):
             print(f"{fault:26} {len(seconds):6} {median(seconds):6.1f} {max(seconds):6.1f}")
     print(f"\nNothing was lost or doubled ({time.monotonic() - started:.0f} s).")
+    if max(times) > RESUME_SECONDS:
+        sys.exit(f"But work took over {RESUME_SECONDS} s to resume.")
 
 
 @app.command()

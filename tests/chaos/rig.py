@@ -37,7 +37,10 @@ def rig(processes):
 
 
 def inject(rig, count, seed, report=lambda fault, seconds: None):
-    """Returns the ledger, and by kind of fault the seconds that work took to resume."""
+    """Returns the ledger, and by kind of fault the seconds that work took to resume.
+
+    Those include the time that the dead process took to start.
+    """
     dice, resumed = random.Random(seed), defaultdict(list)
     rounds = (dice.sample(FAULTS, len(FAULTS)) for _ in range(count))
     with Traffic(rig.stack) as traffic:
@@ -47,7 +50,7 @@ def inject(rig, count, seed, report=lambda fault, seconds: None):
             with fault(rig, dice):
                 time.sleep(dice.uniform(0, 0.6))
                 mended = time.monotonic()
-            wait_for_work(traffic, RESUME_SECONDS - (time.monotonic() - mended))
+            wait_for_work(traffic)
             resumed[fault.__name__].append(time.monotonic() - mended)
             report(fault.__name__, resumed[fault.__name__][-1])
             assert all(process.is_running for process in rig.stack.apis + rig.stack.workers)
@@ -58,7 +61,7 @@ def inject(rig, count, seed, report=lambda fault, seconds: None):
     return traffic.ledger, resumed
 
 
-def wait_for_work(traffic, seconds=RESUME_SECONDS):
+def wait_for_work(traffic):
     """Until every open import has been seen to its end, and a new one after it."""
     ledger, started = traffic.ledger, list(traffic.ledger.runs_started)
 
@@ -66,4 +69,4 @@ def wait_for_work(traffic, seconds=RESUME_SECONDS):
         traffic.check()
         return all(now > then for now, then in zip(ledger.runs_ended, started, strict=True))
 
-    wait_until(has_resumed, seconds)
+    wait_until(has_resumed, RESUME_SECONDS)
