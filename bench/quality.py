@@ -11,17 +11,13 @@ import csv
 import json
 import math
 import sys
-import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cli.servers import local_servers
-from tests.support.databases import Databases
+from bench.temporary import temporary_stack
 from tests.support.site import Site
-from tests.support.stack import Stack
 
 SLOTS = 10
 LISTS = """query ($id: ID, $first: Int!) {
@@ -100,17 +96,6 @@ def measure(site: Site, results: Mapping[str, Any], topics: Mapping[str, str]) -
     return [quality(related, alike), quality(alike, related)]
 
 
-@contextmanager
-def _temporary_stack() -> Iterator[Stack]:
-    with (
-        tempfile.TemporaryDirectory(prefix="postbox-") as folder,
-        local_servers(Path(folder)) as servers,
-        Databases(servers.database_url, servers.redis_url) as databases,
-        Stack(databases.create()) as stack,
-    ):
-        yield stack
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -127,7 +112,7 @@ def main() -> None:
     )
     print("|---" * 8 + "|")
     ratios = []
-    with _temporary_stack() as stack:
+    with temporary_stack() as stack:
         for name, topics in sets.items():
             site = Site(stack)
             site.empty()

@@ -44,14 +44,16 @@ class Overlap:
             for number, word in enumerate(self._keywords)
             for points, ids in holders.get(word, ())
         ]
-        self._matches: Ids = np.sort(np.concatenate([np.empty(0, np.int64), *matches]))
+        self._matches: Ids = np.concatenate([np.empty(0, np.int64), *matches])
+        self._matches.sort()
 
     def contenders(self, left_out: Ids, room: int) -> tuple[Ids, Ids]:
         """Those who share most, up to `room`: the certain ones, and the tie for the last places."""
         owners = self._matches >> _ID_SHIFT
         repeated = owners[MIN_SHARED_KEYWORDS - 1 :]
-        repeated = repeated[repeated == owners[: len(repeated)]]
-        ids, counts = np.unique(repeated, return_counts=True)
+        repeated = repeated.compress(repeated == owners[: len(repeated)])
+        starts = np.flatnonzero(np.diff(repeated, prepend=-1) > 0)
+        ids, counts = repeated[starts], np.diff(starts, append=len(repeated))
         allowed = ~np.isin(ids, left_out)
         ids, counts = ids[allowed], counts[allowed]
         if len(ids) <= room:
@@ -60,7 +62,8 @@ class Overlap:
         return ids[counts > cut], ids[counts == cut]
 
     def points(self, ids: Sequence[int]) -> list[int]:
-        totals = np.concatenate([[0], np.cumsum(self._matches & (1 << _POINTS_BITS) - 1)])
+        totals = np.zeros(len(self._matches) + 1, np.int64)
+        np.cumsum(self._matches & (1 << _POINTS_BITS) - 1, out=totals[1:])
         starts, ends = self._spans(ids)
         return list((totals[ends] - totals[starts]).tolist())
 

@@ -19,8 +19,10 @@ def _topics_by_entry() -> dict[str, list[str]]:
     return dict(topics)
 
 
-_TOPICS = _topics_by_entry()
-_INSIDE = regex.compile(r"\L<parts>", parts=[e.strip("*") for e in _TOPICS if e.startswith("*")])
+TOPICS_BY_ENTRY = _topics_by_entry()
+_INSIDE = regex.compile(
+    r"\L<parts>", parts=[e.strip("*") for e in TOPICS_BY_ENTRY if e.startswith("*")]
+)
 
 
 @lru_cache(maxsize=2**16)
@@ -30,4 +32,4 @@ def topics_of(word: str) -> tuple[str, ...]:
     entries += (f"{word[:length]}*" for length in range(3, min(len(word), 16) + 1))
     # Parts do not overlap, so "lifestyle" is not also "style".
     entries += (f"*{part}*" for part in _INSIDE.findall(word))
-    return tuple(sorted({topic for entry in entries for topic in _TOPICS.get(entry, ())}))
+    return tuple(sorted({topic for entry in entries for topic in TOPICS_BY_ENTRY.get(entry, ())}))
