@@ -78,6 +78,17 @@ class Client:
                     raise
             time.sleep(1)
 
+    def download(self, path: str, parameters: dict[str, str]) -> Iterator[bytes]:
+        with self.reaching(), self.http.stream("GET", path, params=parameters) as response:
+            if not response.headers.get("content-type", "").startswith("text/csv"):
+                response.read()
+                error = self._json(response)["error"]
+                _root_value({"errors": [error | {"extensions": error}]})
+            try:
+                yield from response.iter_bytes()
+            except httpx.TransportError:
+                raise Unavailable("The download broke off and is incomplete. Try again.") from None
+
     def _event_lines(self, request: dict[str, Any]) -> Iterator[str]:
         headers = {"Accept": "text/event-stream"}
         with (

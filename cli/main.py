@@ -7,7 +7,18 @@ import sys
 
 import typer
 
-from cli import accounts, backups, collect, importing, parts, related, scheduling, status, up
+from cli import (
+    accounts,
+    backups,
+    collect,
+    export,
+    importing,
+    parts,
+    related,
+    scheduling,
+    status,
+    up,
+)
 from domain.errors import DomainError, SetupError
 
 RUN, ACCOUNTS, OPERATE = "Run", "Accounts", "Operate"
@@ -24,6 +35,7 @@ app.command(rich_help_panel=RUN)(parts.serve)
 app.command(rich_help_panel=RUN)(parts.worker)
 app.command(rich_help_panel=RUN)(parts.migrate)
 app.command("import", rich_help_panel=CLIENT)(importing.import_)
+app.command(rich_help_panel=CLIENT)(export.export)
 app.command(rich_help_panel=CLIENT)(collect.collect)
 app.add_typer(accounts.user, name="user", rich_help_panel=ACCOUNTS)
 app.add_typer(accounts.collector, name="collector", rich_help_panel=ACCOUNTS)

@@ -1,3 +1,3 @@
 """Growth, engagement, leaderboards, the change feed and exports."""
 
-from api.insights import engagement, growth, leaderboards  # noqa: F401
+from api.insights import changes, engagement, feeds, growth, leaderboards  # noqa: F401

@@ -8,6 +8,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Route, WebSocketRoute
 
 from api.collection.routes import COLLECTOR_ROUTES
+from api.insights.exports import EXPORT_ROUTES
 from api.server import origins, readers, streams
 from api.server.health import HEALTH_ROUTES
 from api.server.http import GraphQLEndpoint
@@ -39,6 +40,7 @@ def create_app(database_url: str, redis_url: str) -> Starlette:
         Route("/graphql", GraphQLEndpoint(), methods=["GET", "POST"]),
         WebSocketRoute("/graphql", serve_socket),
         *COLLECTOR_ROUTES,
+        *EXPORT_ROUTES,
         *HEALTH_ROUTES,
     ]
     return Starlette(routes=routes, middleware=[cors], lifespan=lifespan)

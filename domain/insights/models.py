@@ -11,9 +11,11 @@ class ProfileStats(Model):
     profile: fields.OneToOneRelation[Profile] = fields.OneToOneField(
         "models.Profile", False, primary_key=True
     )
-    # The rotation that growth was worked out for, and the day of the latest count in it.
+    # The rotation that growth was worked out for.
     rotation_days = fields.IntField()
+    # The latest exact count.
     counted_on = fields.DateField(null=True)
+    counted_followers = fields.IntField(null=True)
     # Growth, scaled to that many days.
     gain_1 = fields.FloatField(null=True)
     gain_7 = fields.FloatField(null=True)
@@ -40,8 +42,10 @@ class ChangeKind(StrEnum):
     RENAMED = "renamed"
     BIO_CHANGED = "bio_changed"
     TITLE_CHANGED = "title_changed"
-    PRIVACY_CHANGED = "privacy_changed"
-    VERIFICATION_CHANGED = "verification_changed"
+    MADE_PRIVATE = "made_private"
+    MADE_PUBLIC = "made_public"
+    VERIFIED = "verified"
+    UNVERIFIED = "unverified"
     NEW_POST = "new_post"
     FOLLOWER_JUMP = "follower_jump"
     PAUSED = "paused"
@@ -57,6 +61,7 @@ class ProfileChange(Model):
     profile_id = fields.BigIntField()
     kind = fields.TextField()
     noticed_at = fields.DatetimeField()
+    # A text, a follower count or a reason for pausing, as the kind has it.
     before = fields.TextField(null=True)
     after = fields.TextField(null=True)
     post_id = fields.BigIntField(null=True)

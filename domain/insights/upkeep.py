@@ -1,8 +1,10 @@
-"""Keeps the figures that profiles are ranked by in step with their history."""
+"""Keeps the change feed, and the figures that profiles are ranked by, in step with results."""
 
 from collections.abc import Sequence
 from datetime import datetime
 
+from domain.insights import feed
+from domain.insights.noticing import notice_changes
 from domain.profiles.state import ProfileUpdate
 from domain.settings import settings
 from domain.storage.database import transaction
@@ -18,6 +20,7 @@ REFRESH_BATCH = 1000
 
 async def absorb(updates: Sequence[ProfileUpdate], now: datetime) -> None:
     """Call it once the results' metrics and posts are saved. Callers hold Lock.PROFILES."""
+    await feed.record(await notice_changes(updates))
     await _recalculate([update.after.id for update in updates], now)
 
 

@@ -5,17 +5,22 @@ ORDER BY id;
 
 -- name: recalculate
 INSERT INTO profile_stats (
-    profile_id, rotation_days, counted_on, gain_1, gain_7, gain_30, gain_90,
+    profile_id, rotation_days, counted_on, counted_followers, gain_1, gain_7, gain_30, gain_90,
     percent_1, percent_7, percent_30, percent_90,
     engagement, mean_likes, mean_comments, mean_posts, median_engagement, median_likes, median_posts
 )
-SELECT p.id, :rotation, coalesce(d1.to_date, d7.to_date, d30.to_date, d90.to_date),
+SELECT p.id, :rotation, counted.date, counted.followers_count,
     d1.scaled_gain, d7.scaled_gain, d30.scaled_gain, d90.scaled_gain,
     d1.scaled_percent, d7.scaled_percent, d30.scaled_percent, d90.scaled_percent,
     100 * (mean_likes + mean_comments) / nullif(p.followers_count, 0),
     mean_likes, mean_comments, mean_posts,
     100 * median_likes / nullif(p.followers_count, 0), median_likes, median_posts
 FROM profiles p
+LEFT JOIN LATERAL (
+    SELECT date, followers_count FROM daily_metrics
+    WHERE profile_id = p.id AND followers_count IS NOT NULL AND NOT is_rounded
+    ORDER BY date DESC LIMIT 1
+) counted ON true
 LEFT JOIN LATERAL growth(p.id, 1, :today, :rotation) d1 ON true
 LEFT JOIN LATERAL growth(p.id, 7, :today, :rotation) d7 ON true
 LEFT JOIN LATERAL growth(p.id, 30, :today, :rotation) d30 ON true
@@ -37,11 +42,11 @@ CROSS JOIN LATERAL (
 ) posts
 WHERE p.id = ANY (:ids::bigint[])
 ON CONFLICT (profile_id) DO UPDATE SET (
-    rotation_days, counted_on, gain_1, gain_7, gain_30, gain_90,
+    rotation_days, counted_on, counted_followers, gain_1, gain_7, gain_30, gain_90,
     percent_1, percent_7, percent_30, percent_90,
     engagement, mean_likes, mean_comments, mean_posts, median_engagement, median_likes, median_posts
 ) = (
-    excluded.rotation_days, excluded.counted_on,
+    excluded.rotation_days, excluded.counted_on, excluded.counted_followers,
     excluded.gain_1, excluded.gain_7, excluded.gain_30, excluded.gain_90,
     excluded.percent_1, excluded.percent_7, excluded.percent_30, excluded.percent_90,
     excluded.engagement, excluded.mean_likes, excluded.mean_comments, excluded.mean_posts,

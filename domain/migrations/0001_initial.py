@@ -507,6 +507,7 @@ class Migration(migrations.Migration):
                 ),
                 ("rotation_days", fields.IntField()),
                 ("counted_on", fields.DateField(null=True)),
+                ("counted_followers", fields.IntField(null=True)),
                 ("gain_1", fields.FloatField(null=True)),
                 ("gain_7", fields.FloatField(null=True)),
                 ("gain_30", fields.FloatField(null=True)),

@@ -4,8 +4,9 @@ from domain.storage.sql import SqlFile
 sql = SqlFile(__file__)
 
 
-async def require_profile(profile_id: int, *, even_if_excluded: bool = False) -> None:
-    """An excluded profile looks as if it did not exist."""
+async def require_profile(profile_id: int, *, even_if_excluded: bool = False) -> bool:
+    """Returns whether it is excluded. By default it then looks as if it did not exist."""
     is_excluded = await sql.is_excluded.value(id=profile_id)
     if is_excluded is None or (is_excluded and not even_if_excluded):
         raise NotFound("There is no such profile.", "profileId")
+    return bool(is_excluded)

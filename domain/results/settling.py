@@ -7,6 +7,7 @@ from domain.collection.models import FailureCode, JobStatus
 from domain.collection.tally import Tally, add_tallies
 from domain.imports.models import ImportItemStatus
 from domain.imports.progress import UNAVAILABLE, Outcome, settle_items
+from domain.insights.feed import record_missing
 from domain.profiles.state import ProfileState
 from domain.results.finished import FinishedJob
 from domain.results.storing import store_results
@@ -43,7 +44,7 @@ async def settle(job_ids: list[str], now: datetime) -> None:
     await add_tallies(
         [Tally(job.collector_id, job.finished_at.date(), completed=1) for job in jobs if job.result]
     )
-    await pause_missing_profiles(jobs[0].finished_at)
+    await record_missing(await pause_missing_profiles(jobs[0].finished_at), now)
 
 
 def _outcome(item_id: int, job: FinishedJob, profiles: dict[UUID, ProfileState]) -> Outcome:

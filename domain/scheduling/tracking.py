@@ -8,6 +8,7 @@ from uuid import UUID
 from domain.collection import priorities
 from domain.collection.leases import JOBS_CHANNEL
 from domain.errors import InvalidInput
+from domain.insights.feed import record_exclusion
 from domain.profiles.lookup import require_profile
 from domain.profiles.models import ExclusionReason, Profile
 from domain.profiles.state import ProfileUpdate
@@ -46,10 +47,12 @@ async def set_exclusion(
     """Hides a profile and stops its scrapes, or undoes that. Nothing is deleted."""
     async with transaction():
         await hold(Lock.PROFILES)
-        await require_profile(profile_id, even_if_excluded=True)
+        was_excluded = await require_profile(profile_id, even_if_excluded=True)
         await Profile.filter(id=profile_id, **{f"{reason}_at__isnull": excluded}).update(
             **{f"{reason}_at": now if excluded else None}
         )
+        if await require_profile(profile_id, even_if_excluded=True) != was_excluded:
+            await record_exclusion(profile_id, excluded, now)
         if excluded:
             cancelled = await sql.cancel_jobs.column(profile_id=profile_id, now=now)
             await outbox.record(outbox.Topic.FINISHED_JOB, cancelled)

@@ -1,0 +1,102 @@
+"""The change feed: writing to it, and following it from a cursor."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from datetime import datetime
+from functools import partial
+from typing import NamedTuple
+
+from domain.accounts.workspaces import find_workspace
+from domain.insights.models import ChangeKind
+from domain.profiles.lookup import require_profile
+from domain.profiles.models import PauseReason
+from domain.storage import signals
+from domain.storage.database import patiently
+from domain.storage.locks import Lock, hold
+from domain.storage.sql import SqlFile
+
+sql = SqlFile(__file__)
+
+READ_BATCH = 100
+
+
+class Change(NamedTuple):
+    profile_id: int
+    kind: str
+    noticed_at: datetime
+    before: str | None = None
+    after: str | None = None
+    post_id: int | None = None
+
+
+async def record(changes: Sequence[Change]) -> None:
+    """Call it in the transaction that makes the changes."""
+    if changes:
+        await hold(Lock.CHANGE_FEED)
+        columns = dict(zip(Change._fields, zip(*changes, strict=True), strict=True))
+        workspace_ids = await sql.record.column(**columns)
+        signals.send(
+            *map(_workspace_channel, workspace_ids), *map(_profile_channel, columns["profile_id"])
+        )
+
+
+async def record_missing(profile_ids: Sequence[int], now: datetime) -> None:
+    await record(
+        [Change(id, ChangeKind.PAUSED, now, after=PauseReason.NOT_FOUND) for id in profile_ids]
+    )
+
+
+async def record_exclusion(profile_id: int, is_excluded: bool, now: datetime) -> None:
+    kind = ChangeKind.EXCLUDED if is_excluded else ChangeKind.RESTORED
+    await record([Change(profile_id, kind, now)])
+
+
+async def follow_workspace(
+    user_id: int, workspace_id: int | None, kinds: Sequence[ChangeKind], after: int | None
+) -> AsyncIterator[int]:
+    """The ids of the changes after that one, or from now on, while the user is a member."""
+    workspace = await patiently(partial(find_workspace, user_id, workspace_id))
+
+    async def read(after: int) -> list[int]:
+        await find_workspace(user_id, workspace.id)
+        return await sql.of_workspace.column(
+            workspace_id=workspace.id, kinds=kinds, after=after, limit=READ_BATCH
+        )
+
+    async for change_id in _follow(_workspace_channel(workspace.id), read, after):
+        yield change_id
+
+
+async def follow_profile(
+    profile_id: int, kinds: Sequence[ChangeKind], after: int | None
+) -> AsyncIterator[int]:
+    # A watcher who resumes must still learn that it has been excluded meanwhile.
+    if after is None:
+        await patiently(partial(require_profile, profile_id))
+
+    async def read(after: int) -> list[int]:
+        return await sql.of_profile.column(
+            profile_id=profile_id, kinds=kinds, after=after, limit=READ_BATCH
+        )
+
+    async for change_id in _follow(_profile_channel(profile_id), read, after):
+        yield change_id
+
+
+async def _follow(
+    channel: str, read: Callable[[int], Awaitable[list[int]]], after: int | None
+) -> AsyncIterator[int]:
+    position: int = await patiently(sql.latest.value) if after is None else after
+    async for _ in signals.wakeups(channel):
+        while change_ids := await patiently(partial(read, position)):
+            for position in change_ids:
+                yield position
+            if len(change_ids) < READ_BATCH:
+                break
+
+
+def _workspace_channel(workspace_id: int) -> str:
+    return f"changes:workspace:{workspace_id}"
+
+
+def _profile_channel(profile_id: int) -> str:
+    return f"changes:profile:{profile_id}"

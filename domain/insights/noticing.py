@@ -1,0 +1,67 @@
+"""Which changes a stored result brings."""
+
+from collections.abc import Iterator, Sequence
+
+from domain.insights.feed import Change
+from domain.insights.models import ChangeKind
+from domain.profiles.state import ProfileState, ProfileUpdate
+from domain.storage.sql import SqlFile
+
+sql = SqlFile(__file__)
+
+# A jump is at least this many followers, this share of them a day, and this multiple of the
+# profile's usual pace.
+JUMP_FOLLOWERS = 100
+JUMP_DAILY_SHARE = 0.01
+JUMP_PACE = 5
+
+_TEXTS = {
+    "handle": ChangeKind.RENAMED,
+    "title": ChangeKind.TITLE_CHANGED,
+    "bio": ChangeKind.BIO_CHANGED,
+}
+# For a flag that was cleared, and one that was set.
+_FLAGS = {
+    "is_private": (ChangeKind.MADE_PUBLIC, ChangeKind.MADE_PRIVATE),
+    "is_verified": (ChangeKind.UNVERIFIED, ChangeKind.VERIFIED),
+}
+
+
+async def notice_changes(updates: Sequence[ProfileUpdate]) -> list[Change]:
+    """Call it before the profiles' stats are recalculated: jumps are measured from those."""
+    known = [(update.before, update) for update in updates if update.before]
+    changes = [change for before, update in known for change in _differences(before, update)]
+    rescraped = [
+        {
+            "profile_id": before.id,
+            "scraped_at": update.scraped_at,
+            "scraped_before": before.last_scraped_at,
+            "had_no_posts": before.post_count == 0,
+            "new_post_ids": update.new_post_ids,
+        }
+        for before, update in known
+        if update.is_latest and before.last_scraped_at
+    ]
+    if rescraped:
+        rows = await sql.jumps_and_posts.rows(
+            scrapes=rescraped, followers=JUMP_FOLLOWERS, share=JUMP_DAILY_SHARE, pace=JUMP_PACE
+        )
+        changes += [Change(*row) for row in rows]
+    return changes
+
+
+def _differences(before: ProfileState, update: ProfileUpdate) -> Iterator[Change]:
+    """Learning a value is no change. A late result or a glitch overwrites none."""
+    after, at = update.after, update.scraped_at
+    for name, kind in _TEXTS.items():
+        old, new = getattr(before, name), getattr(after, name)
+        if old is not None and old != new:
+            yield Change(after.id, kind, at, old, new)
+    for name, kinds in _FLAGS.items():
+        old, new = getattr(before, name), getattr(after, name)
+        if old is not None and old != new:
+            yield Change(after.id, kinds[new], at)
+    if after.pause_reason and not before.pause_reason:
+        yield Change(after.id, ChangeKind.PAUSED, at, after=after.pause_reason)
+    elif before.pause_reason and not after.pause_reason:
+        yield Change(after.id, ChangeKind.RESUMED, at)
