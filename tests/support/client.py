@@ -4,6 +4,7 @@ import json
 from contextlib import contextmanager
 
 import httpx
+from websockets import ConnectionClosed
 from websockets.sync.client import connect
 
 _http = httpx.Client(trust_env=False, verify=False, timeout=60)
@@ -54,6 +55,15 @@ class Client:
             yield socket
 
     @contextmanager
+    def events(self, query, **variables):
+        """An iterator of the whole responses in a stream of server-sent events."""
+        headers = self.headers | {"Accept": "text/event-stream"}
+        body = {"query": query, "variables": variables}
+        with _http.stream("POST", f"{self.url}/graphql", headers=headers, json=body) as response:
+            lines = response.iter_lines()
+            yield (json.loads(line[6:]) for line in lines if line.startswith("data: {"))
+
+    @contextmanager
     def subscribe(self, query, **variables):
         """An iterator of the root field's values. It ends when the subscription completes."""
         with self.socket() as socket:
@@ -70,6 +80,14 @@ class Socket:
 
     def receive(self, seconds=40):
         return json.loads(self.connection.recv(seconds))
+
+    def close_code(self, seconds=40):
+        """Reads on until the server closes."""
+        try:
+            while True:
+                self.connection.recv(seconds)
+        except ConnectionClosed as closed:
+            return closed.rcvd and closed.rcvd.code
 
     def values(self):
         while (message := self.receive())["type"] != "complete":

@@ -1,0 +1,37 @@
+import pytest
+
+from api import callers
+from api.faults import Fault
+from api.server import streams
+from domain.accounts.tokens import Bearer
+
+BEARER = Bearer(1, 1, False, None, None)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    now = [1000.0]
+    monkeypatch.setattr(callers, "monotonic", lambda: now[0])
+    monkeypatch.setattr(callers, "_rested_at", {})
+    return now
+
+
+def test_time_spent_on_a_tokens_documents_counts_against_its_rate(clock):
+    with pytest.raises(Fault, match="large new documents"):
+        for _ in range(12):
+            callers.count_request(BEARER)
+            clock[0] += 0.2
+            callers.count_time(BEARER, 0.2)
+    callers.count_request(None)
+    clock[0] += 0.2
+    callers.count_request(BEARER)
+
+
+def test_nothing_is_kept_of_an_idle_token(clock):
+    callers.count_request(BEARER)
+    with streams.held_open(1, streams.Stream(print, True)), streams.subscribed(1):
+        callers.forget_tokens()
+        assert callers._rested_at and streams.open_streams and streams.open_subscriptions
+    clock[0] += 1
+    callers.forget_tokens()
+    assert not (callers._rested_at or streams.open_streams or streams.open_subscriptions)
