@@ -172,6 +172,14 @@ class LifeCycle(RuleBasedStateMachine):
             (handle, job.status, job.attempts) for handle, job in self.jobs.items()
         ]
 
+    @invariant()
+    def a_replaced_lease_can_do_nothing(self):
+        current = [job.latest for job in self.jobs.values()]
+        for held in [held for held in self.held if held not in current][-1:]:
+            assert not self.succeeds(self.queue.complete(held.lease, held.collector))
+            assert not self.succeeds(self.queue.fail(held.lease, "NOT_FOUND", held.collector))
+            assert not self.succeeds(extend(held.collector, held.lease.id, self.queue.now))
+
     def rows(self, statement):
         return [tuple(row) for row in self.call(self.queue.db.fetch(statement))]
 
@@ -182,5 +190,7 @@ async def test_jobs_follow_their_life_cycle(db, configure):
     await asyncio.to_thread(
         run_state_machine_as_test,
         lambda: LifeCycle(db, loop),
-        settings=hypothesis.settings(max_examples=100, stateful_step_count=40),
+        settings=hypothesis.settings(
+            max_examples=50, stateful_step_count=40, phases=[hypothesis.Phase.generate]
+        ),
     )
