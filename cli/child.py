@@ -16,8 +16,12 @@ from domain.logs import configure_logging
 DRAIN_SECONDS = 30
 
 
-def _leave_with_parent() -> None:
+def leave_with_parent() -> None:
     """Standard input is a pipe from `up`, and ends when `up` does, even by kill -9."""
+    threading.Thread(target=_wait_for_parent, daemon=True).start()
+
+
+def _wait_for_parent() -> None:
     os.read(sys.stdin.fileno(), 1)
     os.kill(os.getpid(), signal.SIGTERM)
     time.sleep(DRAIN_SECONDS)
@@ -27,7 +31,7 @@ def _leave_with_parent() -> None:
 def main(role: str, number: str, *queues: str) -> None:
     if role == "work":
         os.nice(int(number))  # before any thread starts, since each has a priority of its own
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
+    leave_with_parent()
     configure_logging()
     urls = os.environ["POSTBOX_DATABASE_URL"], os.environ["POSTBOX_REDIS_URL"]
     if role == "work":

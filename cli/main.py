@@ -19,6 +19,7 @@ from cli import (
     status,
     up,
 )
+from cli.demo.command import demo
 from domain.errors import DomainError, SetupError
 
 RUN, ACCOUNTS, OPERATE = "Run", "Accounts", "Operate"
@@ -31,6 +32,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command(rich_help_panel=RUN)(up.up)
+app.command(rich_help_panel=RUN)(demo)
 app.command(rich_help_panel=RUN)(parts.serve)
 app.command(rich_help_panel=RUN)(parts.worker)
 app.command(rich_help_panel=RUN)(parts.migrate)

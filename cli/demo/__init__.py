@@ -1,0 +1,1 @@
+"""`postbox demo`: a Postbox full of made-up profiles."""
