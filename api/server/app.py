@@ -8,6 +8,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Route, WebSocketRoute
 
 from api.collection.routes import COLLECTOR_ROUTES
+from api.dashboard import DASHBOARD_ROUTES
 from api.insights.exports import EXPORT_ROUTES
 from api.server import origins, readers, streams
 from api.server.health import HEALTH_ROUTES
@@ -42,5 +43,6 @@ def create_app(database_url: str, redis_url: str) -> Starlette:
         *COLLECTOR_ROUTES,
         *EXPORT_ROUTES,
         *HEALTH_ROUTES,
+        *DASHBOARD_ROUTES,
     ]
     return Starlette(routes=routes, middleware=[cors], lifespan=lifespan)

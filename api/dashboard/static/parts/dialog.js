@@ -1,0 +1,34 @@
+import { h } from "../dom.js";
+import { action } from "./controls.js";
+
+/**
+ * Opens a modal dialog, which also closes when the user leaves the view.
+ * @param {string} heading
+ * @param {Child} content
+ * @param {Child} [buttons] Beside the one that closes it.
+ */
+export function dialog(heading, content, buttons) {
+  const close = action(buttons ? "Cancel" : "Close", () => element.close());
+  const body = h(
+    "div",
+    "stack",
+    h("h2", { dir: "auto" }, heading),
+    content,
+    h("div", "actions", close, buttons),
+  );
+  const element = h(
+    "dialog",
+    { class: "card padded", "aria-label": heading, closedby: "any" },
+    body,
+  );
+  element.addEventListener("close", () => element.remove());
+  document.querySelector("main")?.append(element);
+  element.showModal();
+  return element;
+}
+
+/** Asks before work that cannot be undone. @param {string} label @param {string} consequence @param {() => Promise<unknown>} work */
+export function confirm(label, consequence, work) {
+  const agree = action(label, () => work().then(() => asking.close()), { class: "button danger" });
+  const asking = dialog(`${label}?`, h("p", {}, consequence), agree);
+}

@@ -1,0 +1,33 @@
+import { svg } from "../dom.js";
+
+const PATHS = {
+  watchers:
+    "M2 10s3-5.5 8-5.5 8 5.5 8 5.5-3 5.5-8 5.5S2 10 2 10zM10 7.7a2.3 2.3 0 1 0 0 4.6 2.3 2.3 0 0 0 0-4.6z",
+  changes: "M2 10h3.5L8 4l4 12 2.5-6H18",
+  leaderboards: "M3 17v-6h4.5v6M7.5 17V4h5v13M12.5 17V8H17v9M2 17h16",
+  upload: "M10 13V3M6 7l4-4 4 4M3 13v4h14v-4",
+  download: "M10 3v10M6 9l4 4 4-4M3 13v4h14v-4",
+  collectors: "M3 3.5h14v5H3zM3 11.5h14v5H3zM6 6h.01M6 14h.01",
+  link: "M8 12l4-4M9 5.5l1-1a3.9 3.9 0 0 1 5.5 5.5l-1 1M11 14.5l-1 1A3.9 3.9 0 0 1 4.5 10l1-1",
+  excluded: "M10 3a7 7 0 1 0 0 14 7 7 0 0 0 0-14zM5 5l10 10",
+  star: "M10 2.5l2.3 4.8 5.2.7-3.8 3.7.9 5.2L10 14.4l-4.6 2.5.9-5.2L2.5 8l5.2-.7z",
+  search: "M9 3.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11zM13 13l4 4",
+  refresh: "M16.5 10a6.5 6.5 0 1 1-2-4.7L16.5 7M16.5 3v4h-4",
+  verified: "M6.5 10.3l2.4 2.4 4.6-5",
+  lock: "M5 9h10v8H5zM7 9V6.5a3 3 0 0 1 6 0V9",
+  left: "M12 5l-5 5 5 5",
+  right: "M8 5l5 5-5 5",
+  down: "M5.5 8l4.5 4.5L14.5 8",
+  leave: "M8 3H4v14h4M9 10h8M14 7l3 3-3 3",
+  picture: "M3 4h14v12H3zM3 14l4.5-4.5L12 14l2-2 3 3M13 7.5h.01",
+  play: "M3 4h14v12H3zM8.5 7.5v5l4-2.5z",
+  stack: "M3 7h10v10H3zM6.5 3.5h10v10",
+};
+
+/** @typedef {keyof typeof PATHS} IconName */
+
+/** Decoration: whatever it stands for must also be said in words. @param {IconName} name */
+export function icon(name) {
+  const attributes = { class: `icon icon-${name}`, viewBox: "0 0 20 20", "aria-hidden": "true" };
+  return svg("svg", attributes, svg("path", { d: PATHS[name] }));
+}

@@ -1,0 +1,83 @@
+// Tables, and lists that load a page at a time.
+
+import { h } from "../dom.js";
+import { action } from "./controls.js";
+
+/**
+ * @template Row
+ * @typedef {object} Column
+ * @property {string} label
+ * @property {(row: Row, index: number) => Child} cell
+ * @property {string} [kind] Classes: `number`, `main`, `wide` (hidden on a phone), `bare` (no label).
+ */
+
+/**
+ * @template Row
+ * @typedef {{ element: HTMLElement, add: (rows: Row[]) => Element[] }} List
+ */
+
+/**
+ * @template Row
+ * @param {Column<Row>[]} columns
+ * @param {Row[]} [rows]
+ * @returns {List<Row>}
+ */
+export function table(columns, rows = []) {
+  const heads = columns.map(({ label, kind }) =>
+    h("th", { class: kind, scope: "col" }, h("span", {}, label)),
+  );
+  const body = h("tbody");
+  const element = h("div", "table", h("table", {}, h("thead", {}, h("tr", {}, heads)), body));
+  const { add } = list(body, (/** @type {Row} */ row, index) =>
+    h(
+      "tr",
+      {},
+      columns.map(({ cell, kind }) => h("td", { class: kind }, cell(row, index))),
+    ),
+  );
+  add(rows);
+  return { element, add };
+}
+
+/**
+ * @template Row
+ * @param {HTMLElement} element
+ * @param {(row: Row, index: number) => Element} draw
+ * @returns {List<Row>}
+ */
+export function list(element, draw) {
+  /** @param {Row[]} rows */
+  function add(rows) {
+    const drawn = rows.map((row, index) => draw(row, element.childElementCount + index));
+    element.append(...drawn);
+    return drawn;
+  }
+  return { element, add };
+}
+
+/**
+ * The first page, and a button for each further one.
+ * @template Row
+ * @param {(after: string | null) => Promise<Page<Row>>} read
+ * @param {List<Row>} into
+ * @param {() => Child} whenEmpty
+ * @returns {Promise<Child>}
+ */
+export async function paged(read, into, whenEmpty) {
+  let page = await read(null);
+  if (page.nodes.length === 0) return whenEmpty();
+  into.add(page.nodes);
+
+  async function showMore() {
+    page = await read(page.pageInfo.endCursor);
+    const [first] = into.add(page.nodes);
+    if (first instanceof HTMLElement) {
+      first.tabIndex = -1;
+      first.focus({ preventScroll: true });
+    }
+    if (!page.pageInfo.hasNextPage) more.remove();
+  }
+
+  const more = h("div", "more", action("Show more", showMore));
+  return [into.element, page.pageInfo.hasNextPage && more];
+}

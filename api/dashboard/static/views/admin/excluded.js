@@ -1,0 +1,79 @@
+// Hiding a profile from everyone, and bringing it back.
+
+import { mutate, request } from "../../api/request.js";
+import { h } from "../../dom.js";
+import { words } from "../../format.js";
+import { action, segments } from "../../parts/controls.js";
+import { dialog } from "../../parts/dialog.js";
+import { IDENTITY, identity } from "../../parts/identity.js";
+import { badge, header } from "../../parts/layout.js";
+import { paged, table } from "../../parts/lists.js";
+import { empty, region } from "../../parts/states.js";
+import { toast } from "../../parts/toast.js";
+
+const EXCLUDED = `query Excluded($after: String) {
+  profiles(notExcluded: false, filter: { isExcluded: true }, orderBy: HANDLE_ASC, first: 50, after: $after) {
+    nodes { ...Identity exclusions } pageInfo { hasNextPage endCursor }
+  }
+} ${IDENTITY}`;
+const SET_EXCLUSION = `mutation SetExclusion($input: SetProfileExclusionInput!) {
+  setProfileExclusion(input: $input) { errors { message } }
+}`;
+
+const REASONS = { BLOCKED: "Blocked", SANITIZED: "Sanitized", ARCHIVED: "Archived" };
+
+/** @typedef {Identity & { exclusions: string[] }} Excluded */
+
+/** @param {Context} context */
+export function excludedView({ signal }) {
+  /** @type {import("../../parts/lists.js").Column<Excluded>[]} */
+  const columns = [
+    { label: "Profile", kind: "main", cell: identity },
+    { label: "Reason", cell: ({ exclusions }) => exclusions.map((reason) => badge(words(reason))) },
+    { label: "Actions", kind: "bare", cell: (profile) => restoreButton(profile, rows.reload) },
+  ];
+  const read = async (/** @type {string | null} */ after) =>
+    (await request(EXCLUDED, { after })).profiles;
+  const none = () =>
+    empty("No profile is excluded", "To exclude one, open it and choose More, then Exclude.");
+  const rows = region(signal, () => paged(read, table(columns), none));
+  return [
+    header("Excluded", "Hidden from every list and not scraped. Nothing of them is deleted"),
+    h("div", "card", rows),
+  ];
+}
+
+/** Asks for the reason first. @param {Identity} profile @param {() => void} done */
+export function exclude({ id, handle }, done) {
+  let reason = "BLOCKED";
+  const reasons = segments("Reason", REASONS, reason, (chosen) => {
+    reason = chosen;
+  });
+  async function agree() {
+    await mutate(SET_EXCLUSION, { input: { profileId: id, reason, excluded: true } });
+    asking.close();
+    done();
+  }
+  const effect = h(
+    "p",
+    {},
+    "It is hidden from every user and no longer scraped. You can restore it with its history.",
+  );
+  const asking = dialog(
+    `Exclude @${handle}?`,
+    [effect, reasons],
+    action("Exclude", agree, { class: "button danger" }),
+  );
+}
+
+/** @param {Excluded} profile @param {() => void} done */
+export function restoreButton({ id, handle, exclusions }, done) {
+  async function restore() {
+    for (const reason of exclusions) {
+      await mutate(SET_EXCLUSION, { input: { profileId: id, reason, excluded: false } });
+    }
+    toast(`@${handle} is restored.`);
+    done();
+  }
+  return action("Restore", restore, { "aria-label": `Restore @${handle}` });
+}

@@ -1,0 +1,115 @@
+// What happened, to a workspace's profiles or to one. New changes appear at the top by themselves.
+
+import { request } from "../api/request.js";
+import { subscribe } from "../api/socket.js";
+import { h } from "../dom.js";
+import { select, setting } from "../parts/controls.js";
+import { header, section } from "../parts/layout.js";
+import { list, paged } from "../parts/lists.js";
+import { empty, region } from "../parts/states.js";
+import { toast } from "../parts/toast.js";
+import { CHANGE, changeRow, HEADLINES } from "./change-rows.js";
+
+const OF_WORKSPACE = `query WorkspaceChanges($workspaceId: ID, $kinds: [ChangeKind!], $after: String) {
+  changeCursor
+  owner: workspace(id: $workspaceId) {
+    changes(kinds: $kinds, first: 50, after: $after) { nodes { ...Change } pageInfo { hasNextPage endCursor } }
+  }
+} ${CHANGE}`;
+const OF_PROFILE = `query ProfileChanges($profileId: ID, $kinds: [ChangeKind!], $after: String) {
+  changeCursor
+  owner: profile(id: $profileId) {
+    changes(kinds: $kinds, first: 8, after: $after) { nodes { ...Change } pageInfo { hasNextPage endCursor } }
+  }
+} ${CHANGE}`;
+const CHANGED = `subscription Changed($workspaceId: ID, $profileId: ID, $kinds: [ChangeKind!], $after: String) {
+  profileChanged(workspaceId: $workspaceId, profileId: $profileId, kinds: $kinds, after: $after) {
+    cursor ...Change
+  }
+} ${CHANGE}`;
+
+/** A tab that stays open starts afresh after this many, and so does not grow for ever. */
+const MOST_ADDED = 500;
+
+const FILTERS = { notable: "All but new posts", all: "Everything", ...HEADLINES };
+const NOTABLE = Object.keys(HEADLINES).filter((kind) => kind !== "NEW_POST");
+
+/** @param {Context} context */
+export function changesView({ workspace, signal }) {
+  const rows = feed({ workspaceId: workspace.id }, kinds, signal);
+  const filter = setting(select, "Kind", FILTERS, rows.reload);
+
+  /** @returns {string[] | null} */
+  function kinds() {
+    if (filter.value() === "all") return null;
+    return filter.value() === "notable" ? NOTABLE : [filter.value()];
+  }
+
+  return [
+    header("Changes", `What scrapes have found in ${workspace.name}, live`, filter.element),
+    h("div", "card", rows),
+  ];
+}
+
+/** New posts are on the page already. @param {string} profileId @param {AbortSignal} signal */
+export function profileChanges(profileId, signal) {
+  return section(
+    "Changes",
+    null,
+    h(
+      "div",
+      "card",
+      feed({ profileId }, () => NOTABLE, signal),
+    ),
+  );
+}
+
+/**
+ * @param {{ workspaceId?: string, profileId?: string }} owner
+ * @param {() => string[] | null} kinds
+ * @param {AbortSignal} signal
+ */
+function feed(owner, kinds, signal) {
+  const row = (/** @type {import("./change-rows.js").Change} */ change) =>
+    changeRow(change, !owner.profileId);
+  let drawn = new AbortController();
+
+  const rows = region(signal, async () => {
+    drawn.abort();
+    drawn = new AbortController();
+    const following = AbortSignal.any([signal, drawn.signal]);
+    const wanted = { ...owner, kinds: kinds() };
+    const element = h("ol", "rows");
+    const none = empty(
+      "No changes yet",
+      "A later scrape shows here what differs from the one before.",
+    );
+    let cursor = "";
+    let added = 0;
+
+    /** @param {string | null} after */
+    async function read(after) {
+      const answer = await request(owner.profileId ? OF_PROFILE : OF_WORKSPACE, {
+        ...wanted,
+        after,
+      });
+      cursor ||= answer.changeCursor;
+      return answer.owner?.changes ?? { nodes: [] };
+    }
+
+    const content = await paged(read, list(element, row), () => [element, none]);
+    subscribe(CHANGED, {
+      signal: following,
+      variables: () => ({ ...wanted, after: cursor }),
+      next(change) {
+        cursor = change.cursor;
+        none.remove();
+        element.prepend(row(change));
+        if (++added > MOST_ADDED) rows.reload();
+      },
+      fail: ({ message }) => toast(`New changes are not shown. ${message}`, true),
+    });
+    return content;
+  });
+  return rows;
+}

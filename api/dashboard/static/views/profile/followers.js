@@ -1,0 +1,39 @@
+import { request } from "../../api/request.js";
+import { h } from "../../dom.js";
+import { count, DAY, day } from "../../format.js";
+import { chart } from "../../parts/chart.js";
+import { segments, setting } from "../../parts/controls.js";
+import { section } from "../../parts/layout.js";
+import { followerPoints } from "../../parts/series.js";
+import { empty, region } from "../../parts/states.js";
+
+const FOLLOWERS = `query Followers($id: ID!, $from: Date!) {
+  profile(id: $id) { dailyMetrics(from: $from) { date followersCount isRounded } }
+}`;
+
+const RANGES = { 30: "30 days", 90: "90 days", 365: "1 year" };
+
+/** @param {string} id @param {AbortSignal} signal */
+export function followers(id, signal) {
+  const figure = region(signal, draw);
+  const range = setting(segments, "Range", RANGES, figure.reload, "90");
+
+  async function draw() {
+    const today = Date.now() - (Date.now() % DAY);
+    const start = today - Number(range.value()) * DAY;
+    const from = new Date(start).toISOString().slice(0, 10);
+    const points = followerPoints(
+      (await request(FOLLOWERS, { id, from })).profile?.dailyMetrics ?? [],
+    );
+    if (points.length > 1) return chart(points, "Followers", { times: [start, today] });
+    if (points.length === 0)
+      return empty("No count in this range", "Choose a longer range, or refresh the profile.");
+    const [{ value, time }] = points;
+    return empty(
+      `One count so far: ${count(value)} on ${day(time)}`,
+      "The chart begins with a scrape on another day.",
+    );
+  }
+
+  return section("Followers", range.element, h("div", "card padded", figure));
+}

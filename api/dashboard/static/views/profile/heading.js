@@ -1,0 +1,129 @@
+// Who the profile is, and what can be done with it.
+
+import { to } from "../../address.js";
+import { mutate, request } from "../../api/request.js";
+import { fill, h } from "../../dom.js";
+import { words } from "../../format.js";
+import { collectorNotice } from "../../parts/collector-notice.js";
+import { action, menu } from "../../parts/controls.js";
+import { confirm } from "../../parts/dialog.js";
+import { favoriteButton } from "../../parts/favorite.js";
+import { icon } from "../../parts/icons.js";
+import { avatar, IDENTITY, marks, nameOf } from "../../parts/identity.js";
+import { badge, outside, title, when } from "../../parts/layout.js";
+import { every, notice } from "../../parts/states.js";
+import { exclude, restoreButton } from "../admin/excluded.js";
+import { startImport } from "../imports/run.js";
+
+export const HEADING = `fragment Heading on Profile {
+  ...Identity url bio category formerHandles isFavorite lastScrapedAt pauseReason exclusions
+  links { id url kind status }
+  watchers { id workspace { id } sources { id profile { id } } }
+} ${IDENTITY}`;
+
+const REFRESH = `mutation Refresh($id: ID!) { refreshProfile(profileId: $id) { errors { message } } }`;
+const LAST_SCRAPE = `query LastScrape($id: ID!) { profile(id: $id) { lastScrapedAt } }`;
+const DELETE_WATCHER = `mutation DeleteWatcher($watcher: ID!) {
+  deleteWatcher(watcherId: $watcher) { errors { message } }
+}`;
+const REMOVE_SOURCE = `mutation RemoveSource($watcher: ID!, $source: ID!) {
+  removeWatcherSource(watcherId: $watcher, sourceId: $source) { errors { message } }
+}`;
+
+const PAUSES = {
+  NOT_FOUND: "It was not found on three days. If it was renamed, import its new handle.",
+  HANDLE_LOST: "Another account has taken its handle. Import its new handle to go on.",
+};
+
+/**
+ * @typedef {{ id: string, workspace: { id: string }, sources: { id: string, profile: { id: string } | null }[] }} Watcher
+ * @typedef {Identity & {
+ *   url: string, bio: string | null, category: string | null, formerHandles: string[],
+ *   isFavorite: boolean, lastScrapedAt: string | null, pauseReason: keyof typeof PAUSES | null,
+ *   exclusions: string[], links: { url: string, kind: string, status: string }[], watchers: Watcher[]
+ * }} Profile
+ */
+
+/** @param {Profile} profile @param {Context} context @param {() => void} reload */
+export function heading(profile, context, reload) {
+  const { id, exclusions, pauseReason, lastScrapedAt } = profile;
+  const waiting = h("div", "slot stack");
+  const watcher = profile.watchers.find(({ workspace }) => workspace.id === context.workspace.id);
+
+  async function refresh() {
+    await mutate(REFRESH, { id });
+    if (waiting.hasChildNodes()) return;
+    const queued = notice("info", "A scrape is queued. This page updates when its result is in.");
+    fill(waiting, queued, collectorNotice(context, "takingDailyScrapes"));
+    every(2, context.signal, async () => {
+      if ((await request(LAST_SCRAPE, { id })).profile?.lastScrapedAt !== lastScrapedAt) reload();
+    });
+  }
+
+  /** @type {Record<string, () => unknown>} */
+  const more = {};
+  if (watcher) more["Stop watching"] = () => unwatch(profile, watcher);
+  if (context.viewer.isAdmin) more.Exclude = () => exclude(profile, reload);
+  const watch = () => startImport({ workspaceId: context.workspace.id, urls: [profile.handle] });
+  const actions = [
+    favoriteButton(profile),
+    watcher
+      ? action([icon("refresh"), "Refresh"], refresh, { "data-key": "refresh" })
+      : action("Watch", watch, { class: "button primary" }),
+    Object.keys(more).length > 0 && menu("More", more),
+  ];
+
+  const isExcluded = exclusions.length > 0;
+  return [
+    h(
+      "header",
+      "profile-heading",
+      avatar(profile),
+      about(profile),
+      h("div", "actions", isExcluded ? restoreButton(profile, reload) : actions),
+    ),
+    isExcluded &&
+      notice(
+        "warning",
+        h("strong", {}, "Excluded. "),
+        exclusions.map((reason) => badge(words(reason))),
+        " Only admins see it, and it is not scraped.",
+      ),
+    pauseReason && notice("warning", h("strong", {}, "Tracking is paused. "), PAUSES[pauseReason]),
+    waiting,
+  ];
+}
+
+/** @param {Profile} profile */
+function about(profile) {
+  const facts = [
+    outside(profile.url, `@${profile.handle}`),
+    profile.formerHandles.length > 0 && `formerly @${profile.formerHandles.join(", @")}`,
+    profile.category,
+    ["Scraped ", when(profile.lastScrapedAt)],
+  ];
+  const links = profile.links
+    .filter(({ kind, status }) => kind === "URL" && status !== "REJECTED")
+    .map(({ url }) => outside(url, url.replace(/^https?:\/\/(www\.)?|\/$/g, "")));
+  return h(
+    "div",
+    "about",
+    h("div", "name", title(nameOf(profile)), marks(profile)),
+    h(
+      "p",
+      "facts quiet",
+      facts.map((fact) => fact && h("span", {}, fact)),
+    ),
+    profile.bio && h("p", "bio", profile.bio),
+    links.length > 0 && h("p", "links", links),
+  );
+}
+
+/** A watcher with further profiles keeps those. @param {Profile} profile @param {Watcher} watcher */
+function unwatch({ id, handle }, { id: watcher, sources }) {
+  confirm("Stop watching", `@${handle} leaves this workspace. Its history stays.`, async () => {
+    const source = sources.find(({ profile }) => profile?.id === id)?.id;
+    await mutate(sources.length > 1 ? REMOVE_SOURCE : DELETE_WATCHER, { watcher, source });
+    location.hash = to("watchers");
+  });
+}

@@ -1,0 +1,122 @@
+import { request } from "../../api/request.js";
+import { h } from "../../dom.js";
+import { count, day, words } from "../../format.js";
+import { chart } from "../../parts/chart.js";
+import { dialog } from "../../parts/dialog.js";
+import { icon } from "../../parts/icons.js";
+import { picture } from "../../parts/identity.js";
+import { outside, section } from "../../parts/layout.js";
+import { list, paged } from "../../parts/lists.js";
+import { sparkline } from "../../parts/sparkline.js";
+import { empty, region } from "../../parts/states.js";
+
+const POSTS = `query Posts($id: ID!, $after: String) {
+  profile(id: $id) {
+    posts(first: 8, after: $after) {
+      nodes {
+        type url thumbnailUrl altText caption takenAt
+        metrics(first: 365) { nodes { likesCount commentsCount scrapedAt } }
+      }
+      pageInfo { hasNextPage endCursor }
+    }
+  }
+}`;
+
+/** @type {Record<string, import("../../parts/icons.js").IconName>} */
+const ICONS = { VIDEO: "play", REEL: "play", CAROUSEL: "stack" };
+
+/**
+ * @typedef {object} Post
+ * @property {string | null} type
+ * @property {string | null} url
+ * @property {string | null} thumbnailUrl
+ * @property {string | null} altText
+ * @property {string | null} caption
+ * @property {string | null} takenAt
+ * @property {{ nodes: { likesCount: number | null, commentsCount: number | null, scrapedAt: string }[] }} metrics Newest first.
+ */
+
+/** @param {Identity} profile @param {AbortSignal} signal */
+export function posts({ id, isPrivate }, signal) {
+  const read = async (/** @type {string | null} */ after) =>
+    (await request(POSTS, { id, after })).profile?.posts ?? { nodes: [] };
+  const why = isPrivate
+    ? "The profile is private."
+    : "No scrape has brought any. Try refreshing the profile.";
+  const none = () => h("div", "card", empty("No posts", why));
+  return section(
+    "Posts",
+    null,
+    region(signal, () => paged(read, list(h("ol", "posts"), card), none)),
+  );
+}
+
+/** @param {Post} post */
+function card(post) {
+  const [latest] = post.metrics.nodes;
+  const likes = curve(post, "likesCount");
+  const button = h(
+    "button",
+    { class: "card post", onclick: () => open(post) },
+    h(
+      "span",
+      "post-top",
+      h(
+        "span",
+        "thumbnail",
+        icon(ICONS[post.type ?? ""] ?? "picture"),
+        picture(post.thumbnailUrl, post.altText ?? ""),
+      ),
+      h("span", "note", label(post)),
+    ),
+    h("span", { class: "caption", dir: "auto" }, post.caption),
+    h(
+      "span",
+      "spread",
+      h(
+        "span",
+        {},
+        h("strong", {}, amount(latest?.likesCount, "likes")),
+        h("span", "note", amount(latest?.commentsCount, "comments")),
+      ),
+      likes.length > 1 && sparkline(likes, "Likes"),
+    ),
+  );
+  return h("li", {}, button);
+}
+
+/** @param {Post} post */
+function open(post) {
+  /** @param {string} noun @param {Point[]} points */
+  const figure = (noun, points) => [
+    h("h3", {}, noun),
+    points.length
+      ? chart(points, noun, { height: 150, isFromZero: true })
+      : h("p", "quiet", "No scrape has shown them."),
+  ];
+  dialog(label(post), [
+    post.caption && h("p", "bio", post.caption),
+    post.url && outside(post.url, "Open on Instagram"),
+    figure("Likes", curve(post, "likesCount")),
+    figure("Comments", curve(post, "commentsCount")),
+  ]);
+}
+
+/** @param {Post} post */
+function label({ type, takenAt }) {
+  return [words(type ?? "post"), takenAt && day(takenAt)].filter(Boolean).join(" · ");
+}
+
+/** @param {number | null | undefined} value Null is hidden. @param {string} noun */
+function amount(value, noun) {
+  if (value == null) return `${words(noun)} ${value === null ? "hidden" : "unknown"}`;
+  return `${count(value)} ${value === 1 ? noun.slice(0, -1) : noun}`;
+}
+
+/** Hidden counts are left out. @param {Post} post @param {"likesCount" | "commentsCount"} field @returns {Point[]} */
+function curve({ metrics }, field) {
+  return metrics.nodes.toReversed().flatMap((metric) => {
+    const value = metric[field];
+    return value == null ? [] : [{ time: Date.parse(metric.scrapedAt), value }];
+  });
+}

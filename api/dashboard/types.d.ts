@@ -1,0 +1,43 @@
+// Shapes that several modules pass around. The API's own are described in schema.graphql.
+
+type Child = Node | string | false | null | undefined | Child[];
+// biome-ignore lint/suspicious/noExplicitAny: each listener names its own kind of event
+type Listener = (event: any) => unknown;
+type Attributes = Record<string, string | number | boolean | null | undefined | Listener>;
+type Params = Record<string, string | null | undefined>;
+
+type Named = { id: string; name: string };
+type Viewer = Named & { isAdmin: boolean; workspaces: Named[] };
+
+/** What a view is given. The signal is aborted when the user leaves the view. */
+type Context = { viewer: Viewer; workspace: Named; params: URLSearchParams; signal: AbortSignal };
+
+type Page<Row> = { nodes: Row[]; pageInfo: { hasNextPage: boolean; endCursor: string | null } };
+type Point = { time: number; value: number; isRounded?: boolean };
+type DailyMetric = { date: string; followersCount: number | null; isRounded: boolean };
+
+type Identity = {
+  id: string;
+  handle: string;
+  title: string | null;
+  thumbnailUrl: string | null;
+  isVerified: boolean | null;
+  isPrivate: boolean | null;
+  followersCount: number | null;
+};
+
+type Growth = { fromDate: string; toDate: string; gain: number; percent: number | null };
+type Engagement = { percent: number | null; postsCounted: number };
+
+type Run = {
+  id: string;
+  status: string;
+  fileName: string | null;
+  createdAt: string;
+  pausedUntil: string | null;
+  total: number;
+  pending: number;
+  succeeded: number;
+  failed: number;
+  skipped: number;
+};

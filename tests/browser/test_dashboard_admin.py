@@ -1,0 +1,86 @@
+from playwright.sync_api import expect
+
+from tests.browser.dashboard import button, figure, sign_in
+from tests.support.client import Client
+from tests.support.site import LEASE
+
+
+def test_a_user_is_offered_no_admin_view(page, site):
+    sign_in(page, site.user, "collectors")
+
+    expect(page.get_by_text("This page is for admins.")).to_be_visible()
+    expect(page.get_by_role("navigation").get_by_role("link")).to_have_text(
+        ["Watchers", "Changes", "Leaderboards", "Import"]
+    )
+
+
+def test_a_collector_is_added_followed_live_and_revoked(page, site):
+    sign_in(page, site.admin, "collectors")
+    expect(page.get_by_text("No collector is connected")).to_be_visible()
+    button(page, "Add collector").click()
+    page.get_by_label("Name").fill("Laptop")
+    page.keyboard.press("Enter")
+    collector = Client(site.stack.url, page.get_by_label("Its token").input_value())
+    page.keyboard.press("Escape")
+    row = page.get_by_role("row", name="Laptop")
+    expect(row).to_contain_text("Never seen")
+
+    site.start_import("one", "two", "three")
+    expect(figure(page, "Waiting")).to_have_text("3")
+    site.lease(collector)
+    expect(figure(page, "Being scraped")).to_have_text("1")
+    expect(row).to_contain_text("Connected")
+
+    button(page, "Revoke Laptop").click()
+    button(page, "Revoke the token").click()
+    expect(row).to_be_hidden()
+    assert collector.fault(LEASE) == "UNAUTHENTICATED"
+
+
+def test_a_waiting_job_is_cancelled(page, site):
+    run = site.start_import("one")
+    site.wait_for_workers()
+    sign_in(page, site.admin, "jobs")
+
+    button(page, "Cancel @one").click()
+
+    expect(page.get_by_text("No such jobs")).to_be_visible()
+    assert site.finish(run)["failed"] == 1
+
+
+def test_a_profile_is_excluded_and_restored(page, site, browser):
+    [profile_id] = site.watch({"handle": "spam", "title": "Spam shop"})
+    sign_in(page, site.admin, f"profile?id={profile_id}")
+    button(page, "More").click()
+    button(page, "Exclude").click()
+    page.get_by_text("Archived").click()
+    button(page.get_by_role("dialog"), "Exclude").click()
+    expect(page.get_by_text("Only admins see it")).to_be_visible()
+
+    with browser.new_context() as elsewhere:
+        theirs = elsewhere.new_page()
+        sign_in(theirs, site.user, "watchers?show=names")
+        expect(theirs.get_by_role("row", name="@spam")).to_contain_text("Unavailable")
+        theirs.goto(f"{site.stack.url}/#/profile?id={profile_id}")
+        expect(theirs.get_by_text("There is no such profile")).to_be_visible()
+
+    page.get_by_role("link", name="Excluded").click()
+    expect(page.get_by_role("row", name="@spam")).to_contain_text("Archived")
+    button(page, "Restore @spam").click()
+    expect(page.get_by_text("No profile is excluded")).to_be_visible()
+    assert site.user('{ profile(handle: "spam") { title } }') == {"title": "Spam shop"}
+
+
+def test_links_are_approved_and_rejected(page, site):
+    site.watch({"handle": "shop", "bio": "By @maker, not @stranger"})
+    sign_in(page, site.admin, "links")
+
+    button(page.get_by_role("row", name="@maker"), "Approve").click()
+    button(page.get_by_role("row", name="@stranger"), "Reject").click()
+
+    expect(page.locator("td .badge")).to_have_count(2)
+    links = site.admin('{ profile(handle: "shop") { links { handle status } } }')["links"]
+    assert {link["handle"]: link["status"] for link in links} == {
+        "maker": "APPROVED",
+        "stranger": "REJECTED",
+    }
