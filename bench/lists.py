@@ -64,6 +64,7 @@ _ORDERS = (
 _FILTERS: dict[str, Variables] = {
     "followers, narrow": {"minFollowers": 10_000, "maxFollowers": 10_500},
     "followers, few": {"maxFollowers": 3000},
+    "followers, many": {"minFollowers": 100_000},
     "type": {"profileType": "CREATOR"},
     "language": {"language": "de"},
     "absent language": {"language": "zu"},
@@ -73,6 +74,7 @@ _FILTERS: dict[str, Variables] = {
     "favourite": {"isFavorite": True},
     "not favourite": {"isFavorite": False},
     "growing": {"growth": {"minPercent": 1}},
+    "growing fast": {"growth": {"minGain": 100}},
     "shrinking fast": {"growth": {"period": "DAYS_30", "maxGain": -100_000}},
     "engaged": {"minEngagement": 3},
     "absent engagement": {"minEngagement": 500},
@@ -99,7 +101,7 @@ def listings(data: Dataset) -> Iterator[Listing]:
     for scope, within in scopes.items():
         for order in _ORDERS:
             yield _fixed(f"profiles, {scope}, {order}", PROFILES, order=order, filter=within)
-        for order in ("FOLLOWERS_DESC", "HANDLE_ASC", "GAIN_DESC"):
+        for order in ("FOLLOWERS_DESC", "FOLLOWERS_ASC", "HANDLE_ASC", "GAIN_DESC"):
             name = f"profiles, {scope}, {order}"
             for label, wanted in _FILTERS.items():
                 yield _fixed(f"{name}, {label}", PROFILES, order=order, filter=within | wanted)
@@ -109,6 +111,9 @@ def listings(data: Dataset) -> Iterator[Listing]:
         for by, side in product(("GAIN", "PERCENT", "ENGAGEMENT"), ("TOP", "FLOP")):
             choices = [{"by": by, "side": side, "period": p, "filter": within} for p in _PERIODS]
             yield _drawn(f"leaderboard, {scope}, {by} {side}", LEADERBOARD, choices)
+        for label, wanted in _FILTERS.items():
+            name = f"leaderboard, {scope}, GAIN TOP, {label}"
+            yield _fixed(name, LEADERBOARD, by="GAIN", side="TOP", filter=within | wanted)
 
     for scope, id in workspaces.items():
         for order in ("NAME_ASC", "NAME_DESC", "NEWEST_FIRST", "OLDEST_FIRST"):

@@ -5,10 +5,9 @@ import strawberry
 
 from api.access import USERS
 from api.planner import First, Rows, Scope, column, field, stored
-from api.profiles.figures import Figure, GrowthPeriod, figure_column, has_figure
-from api.profiles.filters import ProfileFilter, conditions
+from api.profiles.figures import STATS, Figure, GrowthPeriod, figure_column, has_figure
+from api.profiles.filters import ProfileFilter, stats_conditions
 from api.profiles.types import Profile
-from api.profiles.visibility import is_listed
 from api.roots import query
 
 
@@ -53,14 +52,13 @@ def leaderboard(
 ) -> Rows:
     value = f"stats.{figure_column(by, period)}"
     sign, direction = (">", " DESC") if side == LeaderboardSide.TOP else ("<", "")
-    where = [has_figure("stats", by, period), is_listed(q, "p"), *conditions(q, "p", filter)]
+    where = [has_figure("stats", by, period), *stats_conditions(q, filter, not_excluded=True)]
     if by != Figure.ENGAGEMENT:
         where.append(f"{value} {sign} 0")
     order = f"ORDER BY value{direction}, profile_id{direction}"
     source = f"""(
         SELECT *, row_number() OVER ({order}) AS rank FROM (
-            SELECT stats.profile_id, {value} AS value
-            FROM profile_stats stats JOIN profiles p ON p.id = stats.profile_id
+            SELECT stats.profile_id, {value} AS value FROM {STATS}
             WHERE {" AND ".join(f"({condition})" for condition in where)} {order} LIMIT {first}
         ) leaders
     ) {q.row}"""

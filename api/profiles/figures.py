@@ -6,6 +6,9 @@ import strawberry
 
 from domain.settings import settings
 
+# A source of rows that can stand in for profiles in a filter.
+STATS = "(SELECT profile_id AS id, * FROM profile_stats) stats"
+
 
 @strawberry.enum(description="The windows over which growth can be ranked and filtered.")
 class GrowthPeriod(Enum):

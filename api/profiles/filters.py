@@ -8,6 +8,7 @@ from api.access import is_viewers_workspace, viewer_id
 from api.accounts.types import Workspace
 from api.planner import Scope, id_parameter, mapped
 from api.profiles.figures import Figure, GrowthPeriod, figure_column, has_figure
+from api.profiles.visibility import is_listed
 from api.roots import optional
 from domain.profiles.models import ProfileType
 from domain.profiles.search import like_pattern, search_term
@@ -43,36 +44,70 @@ class ProfileFilter:
 
 def conditions(q: Scope, profile: str, filter: ProfileFilter | None) -> Iterator[str]:
     """`profile` is the alias of the row to test."""
-    if filter is None:
+    if filter is None or filter == ProfileFilter():
         return
-    if filter.search is not None:
-        yield f"{profile}.id IN ({profiles_matching(filter.search)})"
-    if filter.workspace_id is not None:
-        yield is_watched_in(q, f"{profile}.id", filter.workspace_id)
-    if filter.min_followers is not None:
-        yield f"coalesce({profile}.followers_count, -1) >= greatest({filter.min_followers}, 0)"
-    if filter.max_followers is not None:
-        yield f"coalesce({profile}.followers_count, -1) BETWEEN 0 AND {filter.max_followers}"
-    if filter.profile_type is not None:
-        yield f"{profile}.profile_type = '{filter.profile_type}'"
-    if filter.language is not None:
-        yield f"{profile}.language = {mapped(filter.language, str.lower)}"
-    if filter.country is not None:
-        yield f"{profile}.country = {mapped(filter.country, str.upper)}"
-    if filter.is_verified is not None:
-        yield f"{profile}.is_verified = {filter.is_verified}"
-    if filter.is_favorite is not None:
-        yield ("" if filter.is_favorite else "NOT ") + is_viewers_favorite(q, profile)
+    yield from _common_conditions(q, profile, filter)
     if filter.is_excluded is not None:
         yield f"{profile}.is_excluded = {filter.is_excluded}"
-    if bounds := " AND ".join(_figure_bounds(filter)):
+    if bounds := " AND ".join(_figure_bounds("bounded", filter)):
         yield f"{profile}.id IN (SELECT profile_id FROM profile_stats bounded WHERE {bounds})"
 
 
-def _figure_bounds(filter: ProfileFilter) -> Iterator[str]:
+def stats_conditions(q: Scope, filter: ProfileFilter | None, not_excluded: bool) -> Iterator[str]:
+    """The same for a row of STATS, which reads no profile but those few that are not listed."""
+    yield no_profile_where(f"NOT ({is_listed(q, q.row, not_excluded)})", q.row)
+    if filter is None or filter == ProfileFilter():
+        return
+    yield from _common_conditions(q, "stats", filter)
+    if filter.is_excluded is not None:
+        yield no_profile_where(f"{q.row}.is_excluded <> {filter.is_excluded}", q.row)
+    yield from _figure_bounds("stats", filter)
+
+
+def no_profile_where(condition: str, profile: str) -> str:
+    """For a row of STATS: its profile, under that alias, does not meet the condition."""
+    return (
+        f"NOT EXISTS (SELECT FROM profiles {profile} WHERE {profile}.id = stats.id AND {condition})"
+    )
+
+
+def planned_by_value(q: Scope) -> str:
+    """A condition that always holds. The best plan for a common value is the worst for a rare."""
+    # As a subquery, since its cost then counts however few rows the list reads.
+    return f"(SELECT planned_by_value({viewer_id(q)}))"
+
+
+def bounds_figures(filter: ProfileFilter | None) -> bool:
+    return filter is not None and any(_figure_bounds("", filter))
+
+
+def _common_conditions(q: Scope, row: str, filter: ProfileFilter) -> Iterator[str]:
+    """On the columns that profiles and STATS both have."""
+    yield planned_by_value(q)
+    if filter.search is not None:
+        yield f"{row}.id IN ({profiles_matching(filter.search)})"
+    if filter.workspace_id is not None:
+        yield is_watched_in(q, f"{row}.id", filter.workspace_id)
+    if filter.is_favorite is not None:
+        yield ("" if filter.is_favorite else "NOT ") + is_viewers_favorite(q, row)
+    if filter.min_followers is not None:
+        yield f"coalesce({row}.followers_count, -1) >= greatest({filter.min_followers}, 0)"
+    if filter.max_followers is not None:
+        yield f"coalesce({row}.followers_count, -1) BETWEEN 0 AND {filter.max_followers}"
+    if filter.profile_type is not None:
+        yield f"{row}.profile_type = '{filter.profile_type}'"
+    if filter.language is not None:
+        yield f"{row}.language = {mapped(filter.language, str.lower)}"
+    if filter.country is not None:
+        yield f"{row}.country = {mapped(filter.country, str.upper)}"
+    if filter.is_verified is not None:
+        yield f"{row}.is_verified = {filter.is_verified}"
+
+
+def _figure_bounds(stats: str, filter: ProfileFilter) -> Iterator[str]:
     growth = filter.growth or GrowthFilter()
     if filter.growth is not None:
-        yield has_figure("bounded", Figure.GAIN, growth.period)
+        yield has_figure(stats, Figure.GAIN, growth.period)
     for figure, operator, bound in (
         (Figure.GAIN, ">=", growth.min_gain),
         (Figure.GAIN, "<=", growth.max_gain),
@@ -82,13 +117,15 @@ def _figure_bounds(filter: ProfileFilter) -> Iterator[str]:
         (Figure.ENGAGEMENT, "<=", filter.max_engagement),
     ):
         if bound is not None:
-            yield f"bounded.{figure_column(figure, growth.period)} {operator} {bound}"
+            yield f"{stats}.{figure_column(figure, growth.period)} {operator} {bound}"
 
 
 def profiles_matching(search: str) -> str:
+    # No index finds one or two letters. No keyword is that short, which halves the scan's work.
+    term = mapped(search, search_term)
     return (
         f"SELECT profile_id FROM profile_search WHERE names LIKE {mapped(search, like_pattern)}"
-        f" OR keywords @> ARRAY[{mapped(search, search_term)}]"
+        f" OR (octet_length({term}) > 2 AND keywords @> ARRAY[{term}])"
     )
 
 

@@ -10,9 +10,18 @@ from typing import NamedTuple
 
 import strawberry
 
-from api.planner import Key, Page, Rows, Scope
-from api.profiles.figures import Figure, GrowthPeriod, figure_column, has_figure
+from api.planner import Key, Page, Rows, Scope, mapped
+from api.profiles.figures import STATS, Figure, GrowthPeriod, figure_column, has_figure
+from api.profiles.filters import (
+    ProfileFilter,
+    bounds_figures,
+    conditions,
+    no_profile_where,
+    stats_conditions,
+)
+from api.profiles.visibility import is_listed
 from domain.profiles.counts import MAX_COUNT
+from domain.profiles.search import search_term
 
 
 @strawberry.enum(
@@ -44,47 +53,59 @@ class _Section(NamedTuple):
     value: str | None
     id: str
 
+    def narrowed(self, condition: str) -> "_Section":
+        return self._replace(where=[*self.where, condition])
 
-def ordered_page(
+
+def profile_page(
     q: Scope,
-    where: list[str],
+    not_excluded: bool,
+    filter: ProfileFilter | None,
     order: ProfileOrder,
     period: GrowthPeriod,
-    exact_handle: str | None,
     first: int,
     after: str | None,
 ) -> Page:
-    """`where` tests the row `q.row`, and implies that the caller may see it."""
-    row, profiles = q.row, f"profiles {q.row}"
-    name, _, direction = order.value.partition("_")
-    descending = direction == "desc"
+    row, descending = q.row, order.value.endswith("_desc")
+    where = [is_listed(q, row, not_excluded), *conditions(q, row, filter)]
+    rows = Rows([*where], is_visible=True)
+    plain = _Section(f"profiles {row}", where, None, f"{row}.id")
+    stats = _Section(STATS, [*stats_conditions(q, filter, not_excluded)], None, "stats.id")
 
     if order in _PROFILE_KEYS:
-        template, sql_type = _PROFILE_KEYS[order]
-        value = template.format(row=row)
-        sections = [_Section(profiles, where, value, f"{row}.id")]
-        first_value: str | None = value
+        name, (template, sql_type) = order.value, _PROFILE_KEYS[order]
+        plain = plain._replace(value=template.format(row=row))
+        if order == ProfileOrder.FOLLOWERS_ASC and filter:
+            plain = _within_followers(plain, filter)
+        # Growth goes with size, so the index of followers would lead through long runs of misses.
+        is_sorted = order != ProfileOrder.HANDLE_ASC and bounds_figures(filter)
+        sections = [stats._replace(value=template.format(row="stats")) if is_sorted else plain]
     else:
-        has_it = has_figure("stats", Figure(name), period)
-        name, sql_type, first_value = figure_column(Figure(name), period), "float8", None
-        source = f"profile_stats stats JOIN {profiles} ON {row}.id = stats.profile_id"
-        sections = [
-            _Section(source, [*where, has_it], f"stats.{name}", "stats.profile_id"),
-            _Section(source, [*where, f"NOT ({has_it})"], None, "stats.profile_id"),
-        ]
-    if exact_handle is not None:
-        is_exact = f"{row}.handle = {exact_handle} AND {row}.holds_handle"
-        sections = [
-            _Section(profiles, [*where, is_exact], first_value, f"{row}.id"),
-            *(part._replace(where=[*part.where, f"NOT ({is_exact})"]) for part in sections),
-        ]
+        figure = Figure(order.value.partition("_")[0])
+        name, sql_type = figure_column(figure, period), "float8"
+        has_it = has_figure("stats", figure, period)
+        ranked = stats.narrowed(has_it)._replace(value=f"stats.{name}")
+        sections = [ranked, stats.narrowed(f"NOT ({has_it})")]
 
-    rows = Rows([*where], is_visible=True)
-    if len(sections) == 1:
-        return Page(rows, [Key(value, sql_type), Key(f"{row}.id")], first, after, descending)
+    if filter and filter.search is not None:
+        is_exact = f"{row}.handle = {mapped(filter.search, search_term)} AND {row}.holds_handle"
+        is_other = f"NOT ({is_exact})" if sections == [plain] else no_profile_where(is_exact, row)
+        sections = [plain.narrowed(is_exact), *(part.narrowed(is_other) for part in sections)]
+
+    if sections == [plain] and plain.value:
+        rows.where = [*plain.where]
+        return Page(rows, [Key(plain.value, sql_type), Key(plain.id)], first, after, descending)
     keys = [Key("found.section", "integer"), Key(f"found.{name}", sql_type), Key("found.id")]
     scan = partial(_scan, row, sections, name, descending, first + 1)
     return Page(rows, keys, first, after, descending, scan)
+
+
+def _within_followers(section: _Section, filter: ProfileFilter) -> _Section:
+    """The filter's bounds again, in the terms of this order's index."""
+    for operator, bound in ((">=", filter.min_followers), ("<=", filter.max_followers)):
+        if bound is not None:
+            section = section.narrowed(f"{section.value} {operator} {bound}")
+    return section
 
 
 def _scan(
@@ -107,5 +128,8 @@ def _scan(
             f" ORDER BY {', '.join(key + direction for key in keys)} LIMIT {limit})"
             for start in starts
         ]
-    found = f"({' UNION ALL '.join(selects)} LIMIT {limit}) found (section, {name}, id)"
-    return Rows([], source=f"{found} JOIN profiles {row} ON {row}.id = found.id", is_visible=True)
+    source = (
+        f"(SELECT * FROM ({' UNION ALL '.join(selects)}) sections LIMIT {limit})"
+        f" found (section, {name}, id) JOIN profiles {row} ON {row}.id = found.id"
+    )
+    return Rows([], source=source, is_visible=True)

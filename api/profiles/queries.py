@@ -6,14 +6,13 @@ from api.access import USERS
 from api.faults import Fault, FaultCode
 from api.planner import After, Connection, First, Page, Rows, Scope, id_parameter, mapped
 from api.profiles.figures import GrowthPeriod
-from api.profiles.filters import ProfileFilter, conditions
-from api.profiles.orders import ProfileOrder, ordered_page
+from api.profiles.filters import ProfileFilter
+from api.profiles.orders import ProfileOrder, profile_page
 from api.profiles.types import Profile
-from api.profiles.visibility import NotExcluded, is_listed
+from api.profiles.visibility import NotExcluded
 from api.roots import query
 from domain.errors import InvalidInput
 from domain.profiles.handles import parse_handle
-from domain.profiles.search import search_term
 
 
 @query(
@@ -61,7 +60,4 @@ def profiles(
     first: First = 25,
     after: After = None,
 ) -> Page:
-    where = [is_listed(q, q.row, not_excluded), *conditions(q, q.row, filter)]
-    search = filter.search if filter else None
-    exact_handle = None if search is None else mapped(search, search_term)
-    return ordered_page(q, where, order_by, period, exact_handle, first, after)
+    return profile_page(q, not_excluded, filter, order_by, period, first, after)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from enum import Enum
 from typing import Annotated
 
@@ -5,7 +6,9 @@ import strawberry
 
 from api.accounts.types import Workspace
 from api.planner import After, Connection, First, Key, Page, Rows, Scope, field, mapped
-from api.profiles.filters import profiles_matching
+from api.planner.cursors import Cursors
+from api.planner.cursors import order_by as sql_order
+from api.profiles.filters import planned_by_value, profiles_matching
 from api.watching.types import Watcher
 from domain.profiles.search import like_pattern, search_term
 
@@ -32,24 +35,33 @@ def watchers(
     first: First = 25,
     after: After = None,
 ) -> Page:
-    rows = Rows(
-        [f"{q.row}.workspace_id = {q.parent}.id", None if search is None else _matches(q, search)],
-        is_visible=True,
-    )
     keys = [Key(f"{q.row}.id")]
     if order_by in (WatcherOrder.NAME_ASC, WatcherOrder.NAME_DESC):
         keys.insert(0, Key(f"{q.row}.folded_name", "text"))
     descending = order_by in (WatcherOrder.NAME_DESC, WatcherOrder.NEWEST_FIRST)
-    return Page(rows, keys, first, after, descending)
+    rows = Rows([f"{q.row}.workspace_id = {q.parent}.id"], is_visible=True)
+    page = Page(rows, keys, first, after, descending)
+    return page if search is None else _searched(q, page, search)
 
 
-def _matches(q: Scope, search: str) -> str:
+def _searched(q: Scope, page: Page, search: str) -> Page:
+    """Names and profiles are searched apart, so that each search can stop at a page's worth."""
+    by_name = f"{q.row}.folded_name LIKE {mapped(search, like_pattern)}"
     # Of an excluded profile only the handle may be found.
-    return f"""{q.row}.id IN (
-        SELECT id FROM watchers
-        WHERE workspace_id = {q.parent}.id AND folded_name LIKE {mapped(search, like_pattern)}
-        UNION ALL
+    by_profile = f"""{q.row}.id IN (
         SELECT s.watcher_id FROM watcher_sources s JOIN profiles p ON p.id = s.profile_id
         WHERE s.workspace_id = {q.parent}.id AND p.id IN ({profiles_matching(search)})
             AND (NOT p.is_excluded OR strpos(p.handle, {mapped(search, search_term)}) > 0)
     )"""
+    where = [*page.rows.where, planned_by_value(q)]
+    ahead = " AND ".join(filter(None, [*where, Cursors(page, Watcher.__name__).condition()]))
+    found = " UNION ".join(
+        f"(SELECT * FROM watchers {q.row} WHERE {ahead} AND {matches}"
+        f" ORDER BY {sql_order(page)} LIMIT {page.first + 1})"
+        for matches in (by_name, by_profile)
+    )
+    return replace(
+        page,
+        rows=replace(page.rows, where=[*where, f"{by_name} OR {by_profile}"]),
+        scan=lambda _: Rows([], source=f"({found}) {q.row}", is_visible=True),
+    )

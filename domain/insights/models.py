@@ -11,6 +11,13 @@ class ProfileStats(Model):
     profile: fields.OneToOneRelation[Profile] = fields.OneToOneField(
         "models.Profile", False, primary_key=True
     )
+    # The profile's own again, so that filtering a ranking reads this narrow table alone.
+    followers_count = fields.IntField(null=True)
+    is_verified = fields.BooleanField(null=True)
+    profile_type = fields.TextField(null=True)
+    language = fields.TextField(null=True)
+    country = fields.TextField(null=True)
+
     # The rotation that growth was worked out for.
     rotation_days = fields.IntField()
     # The latest exact count.

@@ -5,11 +5,13 @@ ORDER BY id;
 
 -- name: recalculate
 INSERT INTO profile_stats (
-    profile_id, rotation_days, counted_on, counted_followers, gain_1, gain_7, gain_30, gain_90,
+    profile_id, followers_count, is_verified, profile_type, language, country,
+    rotation_days, counted_on, counted_followers, gain_1, gain_7, gain_30, gain_90,
     percent_1, percent_7, percent_30, percent_90,
     engagement, mean_likes, mean_comments, mean_posts, median_engagement, median_likes, median_posts
 )
-SELECT p.id, :rotation, counted.date, counted.followers_count,
+SELECT p.id, p.followers_count, p.is_verified, p.profile_type, p.language, p.country,
+    :rotation, counted.date, counted.followers_count,
     d1.scaled_gain, d7.scaled_gain, d30.scaled_gain, d90.scaled_gain,
     d1.scaled_percent, d7.scaled_percent, d30.scaled_percent, d90.scaled_percent,
     100 * (mean_likes + mean_comments) / nullif(p.followers_count, 0),
@@ -42,10 +44,13 @@ CROSS JOIN LATERAL (
 ) posts
 WHERE p.id = ANY (:ids::bigint[])
 ON CONFLICT (profile_id) DO UPDATE SET (
+    followers_count, is_verified, profile_type, language, country,
     rotation_days, counted_on, counted_followers, gain_1, gain_7, gain_30, gain_90,
     percent_1, percent_7, percent_30, percent_90,
     engagement, mean_likes, mean_comments, mean_posts, median_engagement, median_likes, median_posts
 ) = (
+    excluded.followers_count, excluded.is_verified, excluded.profile_type, excluded.language,
+    excluded.country,
     excluded.rotation_days, excluded.counted_on, excluded.counted_followers,
     excluded.gain_1, excluded.gain_7, excluded.gain_30, excluded.gain_90,
     excluded.percent_1, excluded.percent_7, excluded.percent_30, excluded.percent_90,

@@ -39,6 +39,14 @@ RETURNS TABLE (
     ) pair
 $$;
 
+-- Makes PostgreSQL plan a prepared statement anew for each run's values. Given a value, the
+-- planner folds the call away; a generic plan keeps it, and so never looks like the cheaper one.
+CREATE FUNCTION planned_by_value(parameter bigint)
+RETURNS boolean LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE COST 1e15 AS 'BEGIN RETURN true; END';
+
+-- The statistics that the index of followers gives `profiles`.
+CREATE STATISTICS profile_stats_followers ON (coalesce(followers_count, -1)) FROM profile_stats;
+
 -- Partial, so a profile without history costs none of them a write. `counted_on` lets a ranking
 -- pass over stale rows without reading them.
 CREATE INDEX profile_stats_by_gain_1 ON profile_stats (gain_1, profile_id, counted_on) WHERE gain_1 IS NOT NULL;

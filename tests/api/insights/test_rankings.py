@@ -138,6 +138,61 @@ def test_a_workspaces_leaderboard_is_for_its_members(site):
     assert board(site.user, filter={"workspaceId": theirs["id"]}) == []
 
 
+@pytest.mark.parametrize("order", ["FOLLOWERS_ASC", "HANDLE_ASC", "GAIN_ASC"])
+def test_every_filter_means_the_same_in_every_order(site, order):
+    anna = {"language": "de", "country": "AT", "is_verified": True, "profile_type": "creator"}
+    ids = site.watch(
+        result("anna", followers_count=10, recent_posts=[post("a", 1, 4, 1)], **anna),
+        result("bob", followers_count=20, language="en", country="US", is_verified=False),
+        result("cleo"),
+        result("dora", followers_count=30),
+    )
+    site.sql(
+        "INSERT INTO favorites (user_id, profile_id) SELECT u.id, p.id FROM users u, profiles p"
+        " WHERE name = 'user' AND handle = 'bob'"
+    )
+    site.exclude(ids[3])
+
+    for filter, expected in (
+        ({}, ["anna", "bob", "cleo"]),
+        ({"language": "DE"}, ["anna"]),
+        ({"country": "us"}, ["bob"]),
+        ({"isVerified": False}, ["bob"]),
+        ({"profileType": "CREATOR"}, ["anna"]),
+        ({"isFavorite": True}, ["bob"]),
+        ({"isFavorite": False}, ["anna", "cleo"]),
+        ({"minFollowers": 20}, ["bob"]),
+        ({"maxFollowers": 2**31 - 1}, ["anna", "bob"]),
+        ({"minEngagement": 50, "search": "anna"}, ["anna"]),
+        ({"minEngagement": 50, "search": "n"}, ["anna"]),
+        ({"isExcluded": True}, []),
+    ):
+        assert sorted(listed(site.user, 1, order=order, filter=filter)) == expected, filter
+    excluded = """query ($order: ProfileOrder!) {
+        profiles(notExcluded: false, filter: {isExcluded: true}, orderBy: $order) {
+            nodes { handle }
+        }
+    }"""
+    assert site.admin(excluded, order=order)["nodes"] == [{"handle": "dora"}]
+
+
+def test_a_search_of_watchers_pages_through_names_and_profiles_alike(site):
+    for handle, name in (("sun_a", "d"), ("moon", "c sun"), ("sun_b", "b sun"), ("star", "a")):
+        site.watch(result(handle), name=name)
+    search = """query ($order: WatcherOrder!, $after: String) { viewer { workspaces {
+        watchers(search: "sun", orderBy: $order, first: 2, after: $after) {
+            nodes { name } totalCount pageInfo { endCursor }
+        }
+    } } }"""
+
+    for order, names in (("NAME_ASC", "bcd"), ("NAME_DESC", "dcb"), ("NEWEST_FIRST", "bcd")):
+        first = site.user(search, order=order)["workspaces"][0]["watchers"]
+        after = first["pageInfo"]["endCursor"]
+        second = site.user(search, order=order, after=after)["workspaces"][0]["watchers"]
+        assert "".join(node["name"][0] for node in first["nodes"] + second["nodes"]) == names
+        assert second["totalCount"] == 3
+
+
 @pytest.mark.parametrize("first", [1, 25])
 def test_a_search_puts_the_exact_handle_first_in_every_order(site, first):
     track(site, anna={0: 50}, annabel={7: 10, 0: 900}, a_anna={7: 9, 0: 10}, bob={0: 70})
