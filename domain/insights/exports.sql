@@ -6,7 +6,7 @@ SELECT w.name, own.handle, 'https://www.instagram.com/' || own.handle || '/', p.
     p.is_private::text, p.language, p.country,
     round(p.gain_7::numeric), round(p.percent_7::numeric, 2),
     round(p.gain_30::numeric), round(p.percent_30::numeric, 2), round(p.engagement::numeric, 2),
-    p.last_scraped_at::timestamp(0)::text,
+    date_trunc('second', p.last_scraped_at)::timestamp::text,
     CASE WHEN own.is_excluded THEN 'unavailable' WHEN p.pause_reason IS NOT NULL THEN 'paused'
         WHEN p.id IS NOT NULL THEN 'tracked' END,
     w.id, coalesce(own.source_id, 0) AS source_id
@@ -44,12 +44,12 @@ WHERE s.workspace_id = :workspace_id AND s.profile_id BETWEEN :profile_id AND :l
 ORDER BY s.profile_id, date LIMIT :limit;
 
 -- name: post_metrics
-SELECT handle, shortcode, url, type, taken, scraped_at::timestamp(0)::text, likes_count,
+SELECT handle, shortcode, url, type, taken, date_trunc('second', scraped_at)::timestamp::text, likes_count,
     comments_count, s.profile_id, post.id, metric.scraped_at AS moment
 FROM watcher_sources s, LATERAL (
     SELECT handle FROM profiles WHERE id = s.profile_id AND NOT is_excluded LIMIT 1
 ) p, LATERAL (
-    SELECT id, shortcode, type, taken_at::timestamp(0)::text AS taken,
+    SELECT id, shortcode, type, date_trunc('second', taken_at)::timestamp::text AS taken,
         coalesce(url, 'https://www.instagram.com/p/' || shortcode || '/') AS url
     FROM posts WHERE profile_id = s.profile_id AND (profile_id, id) >= (:profile_id, :post_id)
     OFFSET 0

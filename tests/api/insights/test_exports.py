@@ -164,6 +164,15 @@ def test_an_imports_failed_rows_are_for_its_workspace(site):
     assert download(site.outsider, "failed-rows", runId=run["id"]).status_code == 404
 
 
+def test_corrected_failed_rows_import_again(site):
+    run = site.start_import("an na", "b!ob")
+    file = download(site.user, "failed-rows", runId=run["id"]).content
+
+    corrected = file.replace(b"an na", b"anna").replace(b"b!ob", b"bob")
+    again = site.user.upload(IMPORT, "failed-rows.csv", corrected)["run"]
+    assert (again["total"], again["failed"]) == (2, 0)
+
+
 @pytest.mark.parametrize("name", ["watchers", "daily-metrics", "post-metrics"])
 def test_exports_are_for_a_workspaces_members(site, name):
     site.watch(result("anna", followers_count=1, recent_posts=[post("a", 1, 2, 3)]))
