@@ -18,7 +18,19 @@ POSTGRES_VERSION = 18
 
 def installed_programs(version: int = POSTGRES_VERSION) -> Path:
     """The folder that holds postgres, pg_dump, valkey-server and their kin."""
-    prefix = cache_dir() / f"postgresql-{version}"
+    packages = [f"postgresql {version}.*", "valkey-server"]
+    try:
+        return installed(f"postgresql-{version}", packages, "PostgreSQL and Valkey (about 55 MB)")
+    except Exception as error:  # rattler's errors share no base class
+        raise SetupError(
+            f"PostgreSQL and Valkey could not be installed from conda-forge into {cache_dir()} "
+            f"({str(error).strip().splitlines()[0]}). Check the network and the disk, or set "
+            "POSTBOX_DATABASE_URL and POSTBOX_REDIS_URL to servers of your own."
+        ) from error
+
+
+def installed(name: str, packages: list[str], description: str) -> Path:
+    prefix = cache_dir() / name
     complete = prefix / ".complete"
     if not complete.exists():
         umask = os.umask(0o022)  # root's servers run under another account
@@ -26,21 +38,15 @@ def installed_programs(version: int = POSTGRES_VERSION) -> Path:
             prefix.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(prefix.parent / "install.lock"):
                 if not complete.exists():
-                    _install(prefix, [f"postgresql {version}.*", "valkey-server"])
+                    print(f"Downloading {description}, once...", file=sys.stderr)
+                    _install(prefix, packages)
                     complete.touch()
-        except Exception as error:  # rattler's errors share no base class
-            raise SetupError(
-                f"PostgreSQL and Valkey could not be installed from conda-forge into {prefix} "
-                f"({str(error).strip().splitlines()[0]}). Check the network and the disk, or set "
-                "POSTBOX_DATABASE_URL and POSTBOX_REDIS_URL to servers of your own."
-            ) from error
         finally:
             os.umask(umask)
     return prefix / "bin"
 
 
 def _install(prefix: Path, packages: list[str]) -> None:
-    print("Downloading PostgreSQL and Valkey (about 55 MB, once)...", file=sys.stderr)
     shutil.rmtree(prefix, ignore_errors=True)  # what an interrupted install left
     with (
         tempfile.TemporaryDirectory(dir=prefix.parent) as downloads,
