@@ -68,7 +68,7 @@ def _member_tokens(site: Site, sockets: int) -> list[str]:
 
 
 def measure(rig: Rig) -> Iterator[Figure]:
-    sockets, idle = rig.size(2000, 500), rig.size(10_000, 2000)
+    sockets, idle = 2000, rig.size(10_000, 2000)
     with rig.api_alone() as site, peer("graphql-ws.js", site.stack.urls.database_url) as their_port:
         run_id = site.start_import(*(f"account{number}" for number in range(5000)))["id"]
         tokens, ports = _member_tokens(site, sockets), (port_of(site), their_port)

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
-from starlette.routing import Route, WebSocketRoute
+from starlette.routing import Route
 
 from api.collection.routes import COLLECTOR_ROUTES
 from api.dashboard import DASHBOARD_ROUTES
@@ -13,7 +13,7 @@ from api.insights.exports import EXPORT_ROUTES
 from api.server import origins, readers, streams
 from api.server.health import HEALTH_ROUTES
 from api.server.http import GraphQLEndpoint
-from api.server.sockets import serve_socket
+from api.server.sockets import SocketMiddleware
 from domain.storage import database, signals
 
 
@@ -29,6 +29,7 @@ def create_app(database_url: str, redis_url: str) -> Starlette:
             yield
             guard.cancel()
 
+    sockets = Middleware(SocketMiddleware, path="/graphql")
     cors = Middleware(
         CORSMiddleware,
         allow_origins=origins.listed(),
@@ -39,10 +40,9 @@ def create_app(database_url: str, redis_url: str) -> Starlette:
     )
     routes = [
         Route("/graphql", GraphQLEndpoint(), methods=["GET", "POST"]),
-        WebSocketRoute("/graphql", serve_socket),
         *COLLECTOR_ROUTES,
         *EXPORT_ROUTES,
         *HEALTH_ROUTES,
         *DASHBOARD_ROUTES,
     ]
-    return Starlette(routes=routes, middleware=[cors], lifespan=lifespan)
+    return Starlette(routes=routes, middleware=[sockets, cors], lifespan=lifespan)

@@ -12,7 +12,7 @@ from api.server.readers import fetch
 from domain.storage.database import patiently
 
 # States that follow each other within this time are merged into the last.
-MERGE_SECONDS = 0.05
+MERGE_SECONDS = 0.02
 
 
 def responses(prepared: Prepared) -> AsyncGenerator[str, None]:

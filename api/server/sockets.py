@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import orjson
+from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from api import requests
@@ -38,7 +39,20 @@ class Close(Exception):
         self.reason = reason.encode()[:123].decode(errors="ignore")
 
 
-async def serve_socket(socket: WebSocket) -> None:
+class SocketMiddleware:
+    """Takes sockets ahead of the router, whose wrappers would add to the cost of every frame."""
+
+    def __init__(self, app: ASGIApp, path: str) -> None:
+        self._app, self._path = app, path
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket" and scope["path"].rstrip("/") == self._path:
+            await _serve_socket(WebSocket(scope, receive, send), send)
+        else:
+            await self._app(scope, receive, send)
+
+
+async def _serve_socket(socket: WebSocket, send: Send) -> None:
     if not origins.may_open_socket(socket.headers):
         await socket.close()
         return
@@ -49,7 +63,7 @@ async def serve_socket(socket: WebSocket) -> None:
         try:
             if not is_offered:
                 raise Close(WRONG_PROTOCOL, f"Use the {PROTOCOL} protocol.")
-            await _Session(socket).run(held)
+            await _Session(socket, send).run(held)
         except Close as close:
             with suppress(RuntimeError):
                 await socket.close(close.code, close.reason)
@@ -59,8 +73,9 @@ class _Session:
     _bearer: Bearer | None = None
     _credentials: str | None = None
 
-    def __init__(self, socket: WebSocket) -> None:
+    def __init__(self, socket: WebSocket, send: Send) -> None:
         self._socket = socket
+        self._send_frame = send
         self._operations: dict[str, asyncio.Task[None]] = {}
         self._unsent = 0
         # Ends the session when it runs out: first the time to sign in, later by `_end`.
@@ -184,8 +199,8 @@ class _Session:
             return
         self._unsent += len(text)
         try:
-            await self._socket.send({"type": "websocket.send", "text": text})
-        except (WebSocketDisconnect, RuntimeError):
+            await self._send_frame({"type": "websocket.send", "text": text})
+        except (OSError, RuntimeError):
             pass
         finally:
             self._unsent -= len(text)

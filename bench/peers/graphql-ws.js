@@ -13,8 +13,8 @@ const schema = buildSchema(`
   }
 `);
 
-const database = new pg.Client(process.env.DATABASE_URL);
-await database.connect();
+const database = new pg.Pool({ connectionString: process.env.DATABASE_URL });
+const listener = await database.connect();
 const changes = new EventEmitter().setMaxListeners(0);
 
 async function read() {
@@ -24,8 +24,8 @@ async function read() {
   return { importProgress: rows[0] };
 }
 
-database.on("notification", async () => changes.emit("change", await read()));
-await database.query("LISTEN run");
+listener.on("notification", async () => changes.emit("change", await read()));
+await listener.query("LISTEN run");
 
 async function* importProgress() {
   const events = on(changes, "change");

@@ -1,18 +1,33 @@
 """Accepting a result. Once this returns, the result is in PostgreSQL and will take effect once."""
 
 from datetime import datetime
+from typing import NamedTuple
 from uuid import UUID
 
+import orjson
+from asyncpg import Record
 from orjson import Fragment
 
 from domain.collection.leases import COOLDOWNS_CHANNEL, LeaseId, lease_lost
 from domain.collection.models import JobStatus
 from domain.errors import InvalidResult
-from domain.profiles.delivery import Delivery, read_delivery
+from domain.profiles.delivery import read_delivery
 from domain.storage import outbox, signals
-from domain.storage.sql import SqlFile
+from domain.storage.batches import Batcher
+from domain.storage.sql import SqlFile, columns
 
 sql = SqlFile(__file__)
+
+
+class _Offer(NamedTuple):
+    collector_id: UUID
+    job_id: UUID
+    number: int | None
+    handle: str | None = None
+    external_id: str | None = None
+    now: datetime | None = None
+    result: Fragment | None = None
+    warnings: Fragment | None = None
 
 
 async def complete(
@@ -20,40 +35,43 @@ async def complete(
 ) -> list[str]:
     """Returns what was dropped from the result. A repeat answers the same and writes nothing."""
     try:
-        delivery = read_delivery(body, scraped_at, now)
-    except InvalidResult as error:
-        refusal = error
-    else:
-        if await _accept(collector_id, lease_id, delivery, now):
-            return delivery.warnings
-        refusal = InvalidResult(
-            f"handle: the result is of @{delivery.result.handle}, and neither that handle nor"
-            " its external_id is the job's.",
-            "result",
-            "handle",
-        )
-
-    job = await sql.held_job.row(
-        collector_id=collector_id, job_id=lease_id.job_id, number=lease_id.number
-    )
-    if job and job["status"] == JobStatus.COMPLETED:
+        result, json, warnings = read_delivery(body, scraped_at, now)
+    except InvalidResult:
+        if (job := await _held_job(_Offer(collector_id, *lease_id)))["takes_result"]:
+            raise
         return list(job["warnings"])
-    raise refusal if job and job["takes_result"] else lease_lost()
+
+    parts = Fragment(json), Fragment(orjson.dumps(warnings))
+    offer = _Offer(collector_id, *lease_id, result.handle, result.external_id, now, *parts)
+    # It goes round again only if someone else had the job locked.
+    while not await _accept(offer):
+        if not (job := await _held_job(offer))["takes_result"]:
+            return list(job["warnings"])
+        if not job["is_its_profile"]:
+            raise InvalidResult(
+                f"handle: the result is of @{result.handle}, and neither that handle nor its"
+                " external_id is the job's.",
+                "result",
+                "handle",
+            )
+    return warnings
 
 
-async def _accept(collector_id: UUID, lease_id: LeaseId, delivery: Delivery, now: datetime) -> bool:
-    [(is_accepted, ended_cooldown)] = await sql.complete.rows(
-        collector_id=collector_id,
-        job_id=lease_id.job_id,
-        number=lease_id.number,
-        handle=delivery.result.handle,
-        external_id=delivery.result.external_id,
-        result=Fragment(delivery.json),
-        warnings=delivery.warnings,
-        now=now,
-    )
-    if is_accepted:
+async def _held_job(offer: _Offer) -> Record:
+    """The lease's job, which either still takes a result or has been completed under it."""
+    job = await sql.held_job.row(**offer._asdict())
+    if job is None or not (job["takes_result"] or job["status"] == JobStatus.COMPLETED):
+        raise lease_lost()
+    return job
+
+
+async def _accept_each(offers: list[_Offer]) -> list[bool]:
+    [(accepted, ended_cooldown)] = await sql.complete.rows(**columns(offers))
+    if accepted:
         outbox.announce(outbox.Topic.FINISHED_JOB)
     if ended_cooldown:
         signals.send(COOLDOWNS_CHANNEL)
-    return bool(is_accepted)
+    return [place in accepted for place in range(1, len(offers) + 1)]
+
+
+_accept = Batcher(_accept_each)

@@ -1,21 +1,40 @@
 -- name: complete
-WITH completed AS (
-    UPDATE collector_jobs
-    SET status = 'completed', result = :result, warnings = :warnings, finished_at = :now,
-        error_code = NULL, error_message = NULL
-    WHERE id = :job_id AND leased_by = :collector_id AND lease_number = coalesce(:number, lease_number)
-        AND takes_result(status || '', error_code)
-        AND (handle = :handle OR external_id = :external_id)
-    RETURNING id
+-- Gives the places of the results that it accepted. A job that someone else has locked is passed
+-- over, so that the others in the batch never wait for it.
+WITH accepted AS MATERIALIZED (
+    SELECT given.* FROM unnest(
+        (SELECT :collector_id::uuid[]), (SELECT :job_id::uuid[]), (SELECT :number::int[]),
+        (SELECT :handle::text[]), (SELECT :external_id::text[]), (SELECT :now::timestamptz[]),
+        (SELECT :result::json[]), (SELECT :warnings::json[])
+    ) WITH ORDINALITY
+        AS given (collector_id, job_id, number, handle, external_id, now, result, warnings, place),
+    LATERAL (
+        SELECT FROM collector_jobs job
+        WHERE job.id = given.job_id AND leased_by = given.collector_id
+            AND lease_number = coalesce(given.number, lease_number)
+            AND takes_result(status || '', error_code)
+            AND (job.handle = given.handle OR job.external_id = given.external_id)
+        FOR UPDATE SKIP LOCKED
+    ) locked
+), completed AS (
+    UPDATE collector_jobs job
+    SET status = 'completed', result = accepted.result, warnings = accepted.warnings,
+        finished_at = accepted.now, error_code = NULL, error_message = NULL
+    FROM accepted WHERE job.id = accepted.job_id AND job.id = ANY ((SELECT :job_id)::uuid[])
+    RETURNING job.id, job.leased_by, accepted.place
 ), recorded AS (
-    INSERT INTO outbox (topic, key) SELECT 'finished_job', id FROM completed
+    INSERT INTO outbox (topic, key) SELECT 'finished_job', id FROM completed ORDER BY place
 ), recovered AS (
     UPDATE collectors SET cooldown_seconds = 0, cooldown_until = NULL, avoided_job_id = NULL
-    WHERE id = :collector_id AND cooldown_seconds > 0 AND EXISTS (SELECT FROM completed)
+    WHERE id = ANY (ARRAY(SELECT leased_by FROM completed)) AND cooldown_seconds > 0
     RETURNING id
 )
-SELECT EXISTS (SELECT FROM completed), EXISTS (SELECT FROM recovered);
+SELECT ARRAY(SELECT place FROM completed), EXISTS (SELECT FROM recovered);
 
 -- name: held_job
-SELECT status, warnings, takes_result(status, error_code) FROM collector_jobs
-WHERE id = :job_id AND leased_by = :collector_id AND lease_number = coalesce(:number, lease_number);
+-- Waits for whoever has the job locked.
+SELECT status, warnings, takes_result(status, error_code),
+    handle = :handle OR external_id = :external_id AS is_its_profile
+FROM collector_jobs
+WHERE id = :job_id AND leased_by = :collector_id AND lease_number = coalesce(:number, lease_number)
+FOR UPDATE;

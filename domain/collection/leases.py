@@ -4,6 +4,7 @@ import asyncio
 import math
 from collections.abc import Awaitable, Callable, Iterable
 from datetime import datetime, timedelta
+from functools import cache, partial
 from typing import Any, NamedTuple, Self
 from uuid import UUID
 
@@ -12,6 +13,7 @@ from domain.collection.models import JobType
 from domain.errors import LeaseLost
 from domain.settings import settings
 from domain.storage import outbox, signals
+from domain.storage.batches import Batcher
 from domain.storage.sql import SqlFile
 
 sql = SqlFile(__file__)
@@ -24,6 +26,8 @@ MAX_WAIT_SECONDS = 25
 IDLE_SECONDS = 5
 # Nothing announces that a job's backoff is over, so a waiting lease also looks this often.
 LOOK_AGAIN_SECONDS = 1
+
+_ALL_TYPES = frozenset(type.value for type in JobType)
 
 
 class LeaseId(NamedTuple):
@@ -64,32 +68,51 @@ def lease_lost() -> LeaseLost:
 
 
 def leasable_types(capabilities: list[str] | None, wanted: Iterable[str] | None) -> list[str]:
-    return list(set(capabilities or JobType) & set(JobType if wanted is None else wanted))
+    return list(
+        _ALL_TYPES.intersection(
+            capabilities or _ALL_TYPES, _ALL_TYPES if wanted is None else wanted
+        )
+    )
 
 
 async def lease(collector_id: UUID, types: list[str], now: datetime) -> Lease | NoWork:
+    return await _batcher_for(frozenset(types))((collector_id, now))
+
+
+@cache
+def _batcher_for(types: frozenset[str]) -> Batcher[tuple[UUID, datetime], Lease | NoWork]:
+    return Batcher(partial(_lease_each, list(types)))
+
+
+async def _lease_each(types: list[str], calls: list[tuple[UUID, datetime]]) -> list[Lease | NoWork]:
+    collector_ids, times = zip(*calls, strict=True)
+    now = max(times)
     expires_at = now + timedelta(seconds=settings().lease_seconds)
-    [(cooldown_until, job_id, number, job_type, payload)] = await sql.lease.rows(
-        collector_id=collector_id, types=types, now=now, expires_at=expires_at
+    rows = await sql.lease.rows(
+        collector_ids=collector_ids, types=types, now=now, expires_at=expires_at
     )
-    if job_id:
-        return Lease(LeaseId(job_id, number), expires_at, job_type, payload)
-    if cooldown_until:
-        return NoWork(math.ceil((cooldown_until - now).total_seconds()), is_cooling_down=True)
-    return NoWork(IDLE_SECONDS)
+    answers: list[Lease | NoWork] = [NoWork(IDLE_SECONDS)] * len(calls)
+    for place, cooldown_until, job_id, number, job_type, payload in rows:
+        answers[place - 1] = (
+            NoWork(math.ceil((cooldown_until - now).total_seconds()), is_cooling_down=True)
+            if cooldown_until
+            else Lease(LeaseId(job_id, number), expires_at, job_type, payload)
+        )
+    return answers
 
 
 async def wait_for_lease(
     collector_id: UUID, types: list[str], seconds: int, has_left: Callable[[], Awaitable[bool]]
 ) -> Lease | NoWork:
     """Holds no connection while it waits, and leases nothing to a caller who has left."""
+    if seconds <= 0:
+        return await lease(collector_id, types, clock.now())
     loop = asyncio.get_running_loop()
-    seconds = min(max(seconds, 0), MAX_WAIT_SECONDS)
-    deadline = loop.time() + seconds
+    deadline = loop.time() + min(seconds, MAX_WAIT_SECONDS)
     with signals.listening(JOBS_CHANNEL) as woken:
         while True:
             answer = await lease(collector_id, types, clock.now())
-            if isinstance(answer, Lease) or answer.is_cooling_down or not seconds:
+            if isinstance(answer, Lease) or answer.is_cooling_down:
                 return answer
             if (remaining := deadline - loop.time()) > 0:
                 await signals.wait(woken, min(remaining, LOOK_AGAIN_SECONDS))

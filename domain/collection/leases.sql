@@ -1,31 +1,36 @@
 -- name: lease
+-- A row for each of the collectors that gets a job or is cooling down, with its place among them.
 -- Each job type has its own range of the index, so a collector never walks past jobs that it
--- cannot take. The ranges are merged lazily, and the first job that can be locked is leased.
-WITH collector AS MATERIALIZED (
-    SELECT avoided_job_id, CASE WHEN cooldown_until > :now THEN cooldown_until END AS cooldown_until
-    FROM collectors WHERE id = :collector_id
+-- cannot take. The ranges are merged lazily, and the first jobs that can be locked are leased.
+-- Arrays are passed through a SELECT, so that one plan serves batches of every size.
+WITH asking AS MATERIALIZED (
+    SELECT place, given.id, avoided_job_id, cooldown_until
+    FROM unnest((SELECT :collector_ids::uuid[])) WITH ORDINALITY AS given (id, place),
+        LATERAL (SELECT * FROM collectors WHERE id = given.id LIMIT 1) collector
+    ORDER BY avoided_job_id IS NULL, place
+), ready AS MATERIALIZED (
+    SELECT array_agg(place) AS places, array_agg(id) AS ids, count(*),
+        array_remove(array_agg(avoided_job_id), NULL) AS avoided
+    FROM asking WHERE (cooldown_until > :now) IS NOT TRUE
 ), candidate AS (
     (SELECT id FROM (
         (SELECT id, is_low_priority, priority, position FROM collector_jobs
-        WHERE status = 'queued' AND available_at <= :now
-            AND source = 'watcher_import' AND 'watcher_import' = ANY (:types)
+        WHERE status = 'queued' AND available_at <= (SELECT :now)
+            AND source = 'watcher_import' AND (SELECT 'watcher_import' = ANY (:types))
         ORDER BY is_low_priority, priority DESC, position)
         UNION ALL
         (SELECT id, is_low_priority, priority, position FROM collector_jobs
-        WHERE status = 'queued' AND available_at <= :now
-            AND source = 'daily_scrape' AND 'daily_scrape' = ANY (:types)
+        WHERE status = 'queued' AND available_at <= (SELECT :now)
+            AND source = 'daily_scrape' AND (SELECT 'daily_scrape' = ANY (:types))
         ORDER BY is_low_priority, priority DESC, position)
         ORDER BY is_low_priority, priority DESC, position LIMIT 1000
     ) in_order
-    WHERE id IS DISTINCT FROM (SELECT avoided_job_id FROM collector))
+    WHERE id <> ALL ((SELECT avoided FROM ready)::uuid[]))
     UNION ALL
-    -- The job that got this collector blocked comes only when there is no other.
-    SELECT avoided_job_id FROM collector
-), leased AS (
-    UPDATE collector_jobs
-    SET status = 'leased', attempts = attempts + 1, lease_number = lease_number + 1,
-        leased_by = :collector_id, leased_at = :now, lease_expires_at = :expires_at
-    WHERE id = (
+    -- A job that got one of them blocked comes only when there is no other.
+    SELECT DISTINCT unnest(avoided) FROM ready
+), picked AS MATERIALIZED (
+    SELECT places, ids, ARRAY(
         SELECT locked.id FROM candidate, LATERAL (
             -- `status || ''` keeps the planner on the primary key.
             SELECT id FROM collector_jobs
@@ -33,12 +38,19 @@ WITH collector AS MATERIALIZED (
                 AND source = ANY (:types)
             FOR UPDATE SKIP LOCKED
         ) locked
-        WHERE (SELECT cooldown_until FROM collector) IS NULL
-        LIMIT 1
-    )
-    RETURNING id, lease_number, source, payload
+        LIMIT ready.count
+    ) AS job_ids
+    FROM ready
+), leased AS (
+    UPDATE collector_jobs
+    SET status = 'leased', attempts = attempts + 1, lease_number = lease_number + 1,
+        leased_by = ids[array_position(job_ids, id)], leased_at = :now, lease_expires_at = :expires_at
+    FROM picked WHERE id = ANY (job_ids)
+    RETURNING places[array_position(job_ids, id)] AS place, id, lease_number, source, payload
 )
-SELECT collector.cooldown_until, leased.* FROM collector LEFT JOIN leased ON true;
+SELECT place, NULL AS cooldown_until, id, lease_number, source, payload FROM leased
+UNION ALL
+SELECT place, cooldown_until, NULL, NULL, NULL, NULL FROM asking WHERE cooldown_until > :now;
 
 -- name: extend
 -- A lease that has run out can be taken up again as long as nobody else has had the job.

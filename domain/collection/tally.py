@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 from uuid import UUID
 
-from domain.storage.sql import SqlFile
+from domain.storage.sql import SqlFile, columns
 
 sql = SqlFile(__file__)
 
@@ -19,4 +19,4 @@ class Tally(NamedTuple):
 
 async def add_tallies(tallies: Sequence[Tally]) -> None:
     if tallies:
-        await sql.add.run(**dict(zip(Tally._fields, zip(*tallies, strict=True), strict=True)))
+        await sql.add.run(**columns(tallies))

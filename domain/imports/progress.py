@@ -7,7 +7,7 @@ from typing import NamedTuple
 from domain.imports.models import ImportItemStatus
 from domain.related import requests
 from domain.storage import signals
-from domain.storage.sql import SqlFile
+from domain.storage.sql import SqlFile, columns
 from domain.watching.watchers import Watch, watch
 
 sql = SqlFile(__file__)
@@ -30,8 +30,7 @@ async def settle_items(outcomes: Sequence[Outcome], now: datetime) -> None:
     """Callers hold Lock.PROFILES. Of settled items only a failed one can change, by succeeding."""
     if not outcomes:
         return
-    columns = dict(zip(Outcome._fields, zip(*outcomes, strict=True), strict=True))
-    items = await sql.settle.rows(**columns, now=now)
+    items = await sql.settle.rows(**columns(outcomes), now=now)
     await watch(
         [
             Watch(item["workspace_id"], item["profile_id"], item["name"])

@@ -12,7 +12,7 @@ from domain.profiles.models import PauseReason
 from domain.storage import signals
 from domain.storage.database import patiently
 from domain.storage.locks import Lock, hold
-from domain.storage.sql import SqlFile
+from domain.storage.sql import SqlFile, columns
 
 sql = SqlFile(__file__)
 
@@ -32,8 +32,7 @@ async def record(changes: Sequence[Change]) -> None:
     """Call it in the transaction that makes the changes."""
     if changes:
         await hold(Lock.CHANGE_FEED)
-        columns = dict(zip(Change._fields, zip(*changes, strict=True), strict=True))
-        workspace_ids = await sql.record.column(**columns)
+        workspace_ids = await sql.record.column(**columns(changes))
         signals.send(
             *map(_workspace_channel, workspace_ids), *map(_profile_channel, columns["profile_id"])
         )

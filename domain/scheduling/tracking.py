@@ -15,7 +15,7 @@ from domain.profiles.state import ProfileUpdate
 from domain.storage import outbox, signals
 from domain.storage.database import transaction
 from domain.storage.locks import Lock, hold
-from domain.storage.sql import SqlFile
+from domain.storage.sql import SqlFile, columns
 from domain.watching.models import WatcherSource
 
 sql = SqlFile(__file__)
@@ -67,7 +67,7 @@ async def note_found(updates: Sequence[ProfileUpdate]) -> None:
 
 async def note_missing(reports: Sequence[Missing]) -> None:
     if reports:
-        await sql.report.run(**dict(zip(Missing._fields, zip(*reports, strict=True), strict=True)))
+        await sql.report.run(**columns(reports))
 
 
 async def pause_missing_profiles(since: datetime) -> list[int]:

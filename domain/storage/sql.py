@@ -1,8 +1,9 @@
 """Named SQL. A module `jobs.py` keeps its statements in `jobs.sql`, each under `-- name: x`."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from asyncpg import Record
 
@@ -40,6 +41,11 @@ class Statement:
 
     async def column(self, **values: Any) -> list[Any]:
         return [row[0] for row in await self.rows(**values)]
+
+
+def columns(rows: Sequence[NamedTuple]) -> dict[str, Any]:
+    """An array for each field of the rows, as parameters for `unnest`. There must be a row."""
+    return dict(zip(rows[0]._fields, zip(*rows, strict=True), strict=True))
 
 
 class SqlFile:

@@ -23,7 +23,10 @@ async def test_a_lease_stays_a_few_index_probes(queue, plan_mode):
 
         async def pages(types):
             values = leases.sql.lease.bind(
-                collector_id=queue.collector, types=types, now=queue.now, expires_at=queue.now
+                collector_ids=f"{{{queue.collector}}}",
+                types=types,
+                now=queue.now,
+                expires_at=queue.now,
             )
             arguments = ", ".join(f"'{value}'" for value in values)
             [explained] = await connection.fetchval(

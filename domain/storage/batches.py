@@ -1,0 +1,45 @@
+"""Lets concurrent calls share one statement, and so one round trip and one commit."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from contextvars import Context
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+MAX_BATCH = 64
+
+
+class Batcher(Generic[T, R]):
+    """Nobody waits for company: calls that arrive while one batch is under way form the next.
+
+    `run` gives an answer for each call, in order. It is never part of a caller's transaction.
+    """
+
+    def __init__(self, run: Callable[[list[T]], Awaitable[Sequence[R]]]) -> None:
+        self._run = run
+        self._waiting: list[tuple[T, asyncio.Future[R]]] = []
+        self._working: asyncio.Task[None] | None = None
+
+    def __call__(self, call: T) -> Awaitable[R]:
+        loop = asyncio.get_running_loop()
+        answer: asyncio.Future[R] = loop.create_future()
+        self._waiting.append((call, answer))
+        if self._working is None or self._working.done():
+            self._working = loop.create_task(self._work(), context=Context())
+        return answer
+
+    async def _work(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting[:MAX_BATCH], self._waiting[MAX_BATCH:]
+            try:
+                results = await self._run([call for call, _ in batch])
+            except Exception as error:
+                for _, answer in batch:
+                    if not answer.done():
+                        answer.set_exception(error)
+            else:
+                for (_, answer), result in zip(batch, results, strict=True):
+                    if not answer.done():
+                        answer.set_result(result)
