@@ -1,6 +1,5 @@
 """The servers, databases and processes that every suite measures on."""
 
-import resource
 import sys
 import tempfile
 from collections.abc import Awaitable, Callable, Iterator
@@ -13,6 +12,7 @@ from typing import TypeVar
 import psutil
 import uvloop
 
+from api.server.process import allow_many_sockets
 from bench import dataset
 from cli.servers import local_servers
 from domain.storage import database, signals
@@ -84,8 +84,7 @@ class Rig:
 
 @contextmanager
 def temporary_rig(is_quick: bool) -> Iterator[Rig]:
-    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
+    allow_many_sockets()
     with (
         tempfile.TemporaryDirectory(prefix="postbox-") as folder,
         local_servers(Path(folder)) as servers,

@@ -1,5 +1,7 @@
 import gc
+import resource
 import socket
+from contextlib import suppress
 
 import uvicorn
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
@@ -10,6 +12,7 @@ from api.server.app import create_app
 
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024
 MAX_HEAD_BYTES = 64 * 1024
+OPEN_FILES = 65536
 DRAIN_SECONDS = 15
 # Longer than a proxy's usual 60, so that it is never we who close a connection it is reusing.
 KEEP_ALIVE_SECONDS = 75
@@ -36,8 +39,17 @@ class _DrainingServer(uvicorn.Server):
         await super().shutdown(sockets)
 
 
+def allow_many_sockets() -> None:
+    """Most systems start a process with room for only 1,024 open files."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, OPEN_FILES)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
 def serve(database_url: str, redis_url: str, listener: socket.socket) -> None:
     """Returns after SIGTERM or SIGINT, once the requests under way have been answered."""
+    allow_many_sockets()
     config = uvicorn.Config(
         create_app(database_url, redis_url),
         http=_BoundedHead,

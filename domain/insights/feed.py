@@ -34,7 +34,8 @@ async def record(changes: Sequence[Change]) -> None:
         await hold(Lock.CHANGE_FEED)
         workspace_ids = await sql.record.column(**columns(changes))
         signals.send(
-            *map(_workspace_channel, workspace_ids), *map(_profile_channel, columns["profile_id"])
+            *map(_workspace_channel, workspace_ids),
+            *(_profile_channel(change.profile_id) for change in changes),
         )
 
 
