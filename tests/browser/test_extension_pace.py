@@ -1,0 +1,83 @@
+"""When the extension asks Instagram, and when it does not."""
+
+import time
+from itertools import pairwise
+
+from tests.browser.instagram import PLEASE_WAIT, TO_LOGIN, Answer
+from tests.support.site import PROGRESS
+
+
+def gaps(instagram):
+    return [later.time - earlier.time for earlier, later in pairwise(instagram.requests)]
+
+
+def test_the_pace_holds_when_the_worker_is_stopped(postbox, extension, instagram):
+    extension.connect(postbox.collector, pace=5)
+    run = postbox.start_import("rye", "spelt")
+    extension.expect_counts(collected=1)
+    extension.expect_state("Collecting", "Next profile in")
+    extension.stop_worker()
+    assert postbox.finish(run)["succeeded"] == 2
+    assert gaps(instagram)[0] >= 5
+
+
+def test_a_rate_limit_pauses_the_run_and_it_resumes(postbox, extension, instagram):
+    instagram.answers["rye"] = [PLEASE_WAIT]
+    run = postbox.start_import("rye")
+    with postbox.user.subscribe(PROGRESS, id=run["id"]) as states:
+        assert any(state["status"] == "PAUSED" for state in states)
+        extension.expect_state("Waiting", "Instagram asks to slow down. Next try in")
+        extension.stop_worker()
+        assert list(states)[-1]["succeeded"] == 1
+    assert gaps(instagram)[0] >= 4
+
+
+def test_instagrams_own_wait_holds_when_the_browser_restarts(postbox, extension, instagram):
+    instagram.answers["rye"] = [Answer(429, "", (("Retry-After", "12"),))]
+    run = postbox.start_import("rye")
+    extension.expect_counts(failed=1)
+    extension.browser.close()
+    extension.start_browser()
+    assert postbox.finish(run)["succeeded"] == 1
+    assert gaps(instagram)[0] >= 12
+
+
+def test_it_slows_down_while_requests_keep_failing(postbox, extension, instagram):
+    instagram.answers.update({handle: [Answer(500, "")] for handle in ("rye", "spelt", "oat")})
+    postbox.finish(postbox.start_import("rye", "spelt", "oat"))
+    extension.expect_counts(failed=3)
+    assert postbox.finish(postbox.start_import("millet"))["succeeded"] == 1
+    assert all(gap >= least for gap, least in zip(gaps(instagram), [1, 2, 4], strict=True))
+    assert extension.stored("setbacks") == 0
+
+
+def test_a_login_wall_stops_it_until_the_person_resumes(postbox, extension, instagram):
+    instagram.answers["rye"] = [TO_LOGIN]
+    run = postbox.start_import("rye")
+    extension.expect_state("Stopped", "Instagram wants you to log in.")
+    extension.expect_counts(failed=1, undelivered=0)
+    assert postbox.sql("SELECT status, error_code FROM collector_jobs") == [
+        ("queued", "login_required")
+    ]
+    extension.browser.close()
+    extension.start_browser()
+    time.sleep(6)  # Past the server's cool-down.
+    assert instagram.asked == ["rye"]
+    assert extension.popup.evaluate("chrome.action.getBadgeText({})") == "!"
+
+    extension.stop_worker()
+    extension.press("Resume")
+    assert postbox.finish(run)["succeeded"] == 1
+
+
+def test_while_paused_it_takes_no_job(postbox, extension, instagram):
+    extension.expect_state("Ready")
+    extension.press("Pause")
+    extension.expect_state("Paused")
+    run = postbox.start_import("rye")
+    time.sleep(3)
+    assert postbox.sql("SELECT status FROM collector_jobs") == [("queued",)]
+    assert instagram.asked == []
+
+    extension.press("Resume")
+    assert postbox.finish(run)["succeeded"] == 1
