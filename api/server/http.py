@@ -19,6 +19,7 @@ from api.server.metrics import faults
 JSON = "application/json"
 # Only clients that ask for this type expect a status other than 200 beside GraphQL errors.
 GRAPHQL_RESPONSE = "application/graphql-response+json"
+PASSING_FAULTS = (FaultCode.RATE_LIMITED, FaultCode.UNAVAILABLE)
 
 
 class GraphQLEndpoint:
@@ -31,7 +32,7 @@ class GraphQLEndpoint:
         except ClientDisconnect:
             return
         except Exception as error:
-            response = _failure(as_fault(error), media_type)
+            response = _failure(as_fault(error), accept, media_type)
         await response(scope, receive, send)
 
 
@@ -41,17 +42,10 @@ async def _respond(request: Request, accept: str, media_type: str) -> Response:
         return graphiql_page()
     caller, request = await admit(request)
     parameters = _from_address(request) if is_get else await _from_body(request)
-    wants_events = events.MEDIA_TYPE in accept
-    try:
-        prepared = prepare(caller, parameters)
-    except Fault as fault:
-        if wants_events and JSON not in accept and not isinstance(fault, Malformed):
-            return events.event_stream(fault)
-        raise
-
+    prepared = prepare(caller, parameters)
     if is_get and prepared.operation.kind is OperationType.MUTATION:
         raise Malformed("A mutation needs POST.", status=405)
-    if wants_events and (prepared.is_subscription or JSON not in accept):
+    if _takes_only_events(accept) or (prepared.is_subscription and events.MEDIA_TYPE in accept):
         return events.event_stream(prepared)
     if prepared.is_subscription:
         raise Fault(
@@ -59,6 +53,10 @@ async def _respond(request: Request, accept: str, media_type: str) -> Response:
             f"A subscription needs a WebSocket, or `Accept: {events.MEDIA_TYPE}`.",
         )
     return _response(await execute(prepared), 200, media_type)
+
+
+def _takes_only_events(accept: str) -> bool:
+    return events.MEDIA_TYPE in accept and JSON not in accept
 
 
 def _from_address(request: Request) -> dict[str, Any]:
@@ -78,9 +76,14 @@ async def _from_body(request: Request) -> dict[str, Any]:
     return await uploads.read_operations(request)
 
 
-def _failure(fault: Fault, media_type: str) -> Response:
+def _failure(fault: Fault, accept: str, media_type: str) -> Response:
     faults.labels(fault.code.name).inc()
     has_status = media_type == GRAPHQL_RESPONSE or isinstance(fault, Malformed)
+    if _takes_only_events(accept):
+        # Such a client shows an event's errors and stops; after a status it tries again.
+        if not isinstance(fault, Malformed) and fault.code not in PASSING_FAULTS:
+            return events.event_stream(fault)
+        has_status = True
     headers = fault.headers | ({"Allow": "GET, POST"} if fault.status == 405 else {})
     body = orjson.dumps({"errors": fault.errors})
     return _response(body, fault.status if has_status else 200, media_type, headers)

@@ -53,6 +53,12 @@ def test_a_fault_in_a_later_fields_arguments_comes_before_any_write(site):
     assert not site.sql("SELECT FROM workspaces WHERE name = 'new'")
 
 
+def test_a_wrong_token_is_an_event_to_a_client_that_takes_only_events(site):
+    with Client(site.stack.url, "pbx_wrong").events("{ viewer { name } }") as events:
+        [answer] = events
+    assert answer["errors"][0]["extensions"]["code"] == "UNAUTHENTICATED"
+
+
 def test_an_internal_error_is_masked_on_every_transport_and_logged_under_its_id(site):
     user, request = site.user, {"query": "{ viewer { tokens { name } } }"}
     with broken(site, "tokens", "name"), user.socket() as socket, user.events(**request) as events:

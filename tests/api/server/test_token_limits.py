@@ -59,6 +59,15 @@ def test_a_token_past_its_rate_is_told_when_to_retry_and_others_go_on(strict, us
     assert user(VIEWER)
 
 
+def test_an_event_stream_past_the_rate_gets_a_status_so_that_clients_retry(user):
+    def statuses():
+        for _ in range(1000):
+            accept = {"Accept": "text/event-stream"}
+            yield user.request("POST", "/graphql", accept, json={"query": VIEWER}).status_code
+
+    assert 429 in statuses()
+
+
 def test_a_socket_is_held_to_the_rate_too(user):
     with user.socket() as socket:
         for number in range(1000):
