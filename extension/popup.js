@@ -26,5 +26,5 @@ async function render() {
   document.body.dataset.badge = badge;
   resume.hidden = !state.isPaused && !state.wall;
   pause.hidden = !state.options || !resume.hidden;
-  element("instagram", HTMLAnchorElement).hidden = !state.wall;
+  element("instagram", HTMLElement).hidden = !state.wall;
 }

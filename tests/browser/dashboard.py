@@ -12,6 +12,18 @@ def sign_in(page, client, view=None):
         page.goto(f"{client.url}/#/{view}")
 
 
+def drop(page, name, text):
+    files = page.evaluate_handle(
+        """([name, text]) => {
+          const files = new DataTransfer();
+          files.items.add(new File([text], name));
+          return files;
+        }""",
+        [name, text],
+    )
+    page.get_by_text("Drop a file").dispatch_event("drop", {"dataTransfer": files})
+
+
 def days_ago(days):
     return (datetime.now(UTC) - timedelta(days=days)).isoformat()
 

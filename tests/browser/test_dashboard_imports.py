@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.dashboard import button, figure, section, sign_in
+from tests.browser.dashboard import button, drop, figure, section, sign_in
 from tests.support.site import FAIL
 
 CSV = """name,instagram
@@ -9,18 +9,6 @@ Gone,https://www.instagram.com/gone/
 A post,https://www.instagram.com/p/abc123/
 Again,https://www.instagram.com/Bakery
 """
-
-
-def drop(page, name, text):
-    files = page.evaluate_handle(
-        """([name, text]) => {
-          const files = new DataTransfer();
-          files.items.add(new File([text], name));
-          return files;
-        }""",
-        [name, text],
-    )
-    page.get_by_text("Drop a file").dispatch_event("drop", {"dataTransfer": files})
 
 
 def test_a_dropped_csv_is_previewed_and_imported_with_live_progress(page, site):
