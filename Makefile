@@ -9,7 +9,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 NODE_MODULES := node_modules/.package-lock.json
 
 .PHONY: run demo test lint format schema bench chaos soak constraints
-.PHONY: test-browser lint-js format-js chromium
+.PHONY: test-browser test-clients lint-js format-js chromium
 
 run: $(VENV)/.run  ## Start Postbox; ARGS="--port 9000" passes options on
 	@exec $(BIN)/postbox up $(ARGS)
@@ -22,6 +22,9 @@ test: $(VENV)/.dev  ## All tests; ARGS="tests/api -x" picks some
 
 test-browser: $(VENV)/.dev chromium  ## The dashboard and the extension; ARGS="-k popup" picks some
 	$(BIN)/pytest tests/browser $(ARGS)
+
+test-clients: $(VENV)/.dev $(NODE_MODULES)  ## GraphQL clients from npm against a running Postbox
+	$(BIN)/pytest tests/clients $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
