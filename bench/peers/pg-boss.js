@@ -16,7 +16,10 @@ async function answer(path, body) {
   if (path.endsWith("/lease")) return { job: await lease() };
   if (path === "/fill") {
     await boss.deleteAllJobs(QUEUE);
-    await boss.insert(QUEUE, body.payloads.map((data) => ({ data })));
+    await boss.insert(
+      QUEUE,
+      body.payloads.map((data) => ({ data })),
+    );
     return {};
   }
   const id = path.split("/").at(-2);
