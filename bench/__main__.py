@@ -8,7 +8,16 @@ from bench.figures import Figure
 from bench.rig import note, temporary_rig
 
 # Each is a module with `measure(rig)`, which yields figures.
-SUITES = ("leasing", "burst", "subscriptions", "imports", "reads")
+SUITES = (
+    "leasing",
+    "burst",
+    "subscriptions",
+    "imports",
+    "related",
+    "reads",
+    "insights",
+    "rotation",
+)
 
 
 def line(figure: Figure) -> str:

@@ -16,7 +16,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bench.temporary import temporary_stack
+from bench.rig import temporary_rig
 from tests.support.site import Site
 
 SLOTS = 10
@@ -112,9 +112,8 @@ def main() -> None:
     )
     print("|---" * 8 + "|")
     ratios = []
-    with temporary_stack() as stack:
+    with temporary_rig(is_quick=False) as rig, rig.up() as site:
         for name, topics in sets.items():
-            site = Site(stack)
             site.empty()
             related, alike = measured = measure(site, results, topics)
             for method, figures in zip(METHODS, measured, strict=True):

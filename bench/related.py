@@ -1,12 +1,5 @@
-"""The speed of related profiles and lookalikes, with one API process and one worker.
+"""Related profiles and lookalikes, on generated profiles that the product's own code indexed."""
 
-    python -m bench.related [--profiles 100000] [--without-stopwords]
-
-Profiles are generated, with words drawn by Zipf's law, and indexed by the product's own code.
-"""
-
-import argparse
-import asyncio
 import itertools
 import random
 import string
@@ -14,15 +7,13 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
-import numpy as np
-
-from bench.temporary import temporary_stack
+from bench.figures import Figure, at_least, at_most, percentile
+from bench.rig import Rig, connected, note
 from domain import clock
 from domain.profiles.state import ProfileState, ProfileUpdate
 from domain.related import intake, stopwords, tasks, topics
 from domain.storage import database, outbox
 from tests.support.client import Client
-from tests.support.site import Site
 
 VOCABULARY = 100_000
 SAMPLES = 100
@@ -36,6 +27,11 @@ CALCULATE = "mutation ($id: ID!) { calculateRelatedProfiles(profileId: $id) { er
 EVENTS = """subscription ($id: ID, $since: DateTime) {
   relatedProfilesCalculated(profileId: $id, since: $since) { status }
 }"""
+FILTERS = {
+    "unfiltered": None,
+    "a narrow filter": {"minFollowers": 1_000_000},
+    "a filter that nobody meets": {"language": "none"},
+}
 
 rng = random.Random(1)
 
@@ -80,26 +76,19 @@ async def load(count: int) -> None:
             pass
 
 
-async def prepare(url: str, count: int, with_stopwords: bool) -> None:
-    async with database.connected(url):
-        await load(count)
-        if with_stopwords:
-            await stopwords.update_stopwords()
-        await database.pool().execute("DELETE FROM outbox")
-        await database.pool().execute("VACUUM ANALYZE")
-
-        seconds = []
-        for _ in range(SAMPLES):
-            await outbox.record(tasks.FIND_NOW.topic, [rng.randint(1, count)])
-            started = time.perf_counter()
-            await outbox.work_off(tasks.FIND_NOW, clock.now())
-            seconds.append(time.perf_counter() - started)
-        report("One calculation, from claim to commit", seconds)
-
-
-def report(name: str, seconds: list[float]) -> None:
-    median, p95 = np.percentile(seconds, [50, 95]) * 1000
-    print(f"{name}: median {median:.0f} ms, p95 {p95:.0f} ms", flush=True)
+async def calculation_seconds(count: int) -> list[float]:
+    """From claim to commit, one at a time, on a database as it is after a daily stopword count."""
+    await load(count)
+    await stopwords.update_stopwords()
+    await database.pool().execute("DELETE FROM outbox")
+    await database.pool().execute("VACUUM ANALYZE")
+    seconds = []
+    for _ in range(SAMPLES):
+        await outbox.record(tasks.FIND_NOW.topic, [rng.randint(1, count)])
+        started = time.perf_counter()
+        await outbox.work_off(tasks.FIND_NOW, clock.now())
+        seconds.append(time.perf_counter() - started)
+    return seconds
 
 
 def timed(action: Callable[[], object]) -> float:
@@ -113,39 +102,26 @@ def click(user: Client, id: str) -> float:
         return timed(lambda: (user(CALCULATE, id=id), next(events)))
 
 
-def measure(site: Site, count: int) -> None:
+def measure(rig: Rig) -> Iterator[Figure]:
+    count, urls = rig.size(100_000, 8000), rig.databases.create()
+    note(f"Indexing {count:,} profiles...")
+    seconds = connected(urls, lambda: calculation_seconds(count))
+    yield at_most("One related calculation, p95", percentile(seconds, 0.95), 50, "ms")
+
     ids = [f"Profile_{rng.randint(1, count)}" for _ in range(SAMPLES)]
-    for filter in (None, {"minFollowers": 1_000_000}, {"language": "none"}):
-        queries = (partial(site.user, LOOKALIKES, id=id, filter=filter) for id in ids)
-        report(f"Lookalikes over HTTP, filter {filter}", list(map(timed, queries)))
+    with rig.up(urls) as site:
+        site.wait_for_workers()
+        for name, filter in FILTERS.items():
+            times = [timed(partial(site.user, LOOKALIKES, id=id, filter=filter)) for id in ids]
+            yield at_most(f"Lookalikes, {name}, p95", percentile(times, 0.95), 100, "ms")
 
-    def calculated() -> int:
-        return int(site.sql("SELECT count(*) FROM related_calculations WHERE error IS NULL")[0][0])
+        def calculated() -> int:
+            return len(site.sql("SELECT FROM related_calculations WHERE error IS NULL"))
 
-    site.stack.run("queue-related")
-    before, seconds = calculated(), timed(lambda: time.sleep(10))
-    print(f"Backlog: {(calculated() - before) / seconds:.0f} profiles a second")
-    report("From a click to its event", [click(site.user, id) for id in ids])
-    print(f"Still in the backlog after the clicks: {count - calculated():,}")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("--profiles", type=int, default=100_000)
-    parser.add_argument(
-        "--without-stopwords", action="store_true", help="as before the first daily count"
-    )
-    arguments = parser.parse_args()
-    with temporary_stack() as stack:
-        [worker] = stack.workers
-        worker.stop()
-        url = stack.urls.database_url
-        asyncio.run(prepare(url, arguments.profiles, not arguments.without_stopwords))
-        worker.start()
-        measure(Site(stack), arguments.profiles)
-
-
-if __name__ == "__main__":
-    main()
+        site.stack.run("queue-related")
+        before, waited = calculated(), timed(lambda: time.sleep(rig.size(15, 2)))
+        yield at_least("A related backlog clears at", (calculated() - before) / waited, 200, "/s")
+        times = [click(site.user, id) for id in ids[: rig.size(SAMPLES, 20)]]
+        if calculated() == count:
+            raise RuntimeError("The backlog was gone before the last click")
+        yield at_most("A click to its event, behind it, p95", percentile(times, 0.95), 500, "ms")
