@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import orjson
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json
 
 from domain.errors import InvalidResult
 from domain.profiles import web_profile_info
@@ -96,4 +97,12 @@ def _as_json(result: ScrapeResult) -> bytes:
         raise InvalidResult(f"profile_data or daily_raw: {error}.", "result") from None
     if len(json) > MAX_RESULT_BYTES:
         raise InvalidResult(f"result: it is over {MAX_RESULT_BYTES >> 20} MiB.", "result")
+    if result.profile_data or result.daily_raw:
+        try:
+            # The worker's parser takes less nesting than orjson writes.
+            from_json(json)
+        except ValueError:
+            raise InvalidResult(
+                "profile_data or daily_raw: it is nested too deeply.", "result"
+            ) from None
     return json
