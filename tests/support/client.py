@@ -60,8 +60,7 @@ class Client:
         headers = self.headers | {"Accept": "text/event-stream"}
         body = {"query": query, "variables": variables}
         with _http.stream("POST", f"{self.url}/graphql", headers=headers, json=body) as response:
-            lines = response.iter_lines()
-            yield (json.loads(line[6:]) for line in lines if line.startswith("data: {"))
+            yield _responses(response.iter_lines())
 
     @contextmanager
     def subscribe(self, query, **variables):
@@ -69,6 +68,15 @@ class Client:
         with self.socket() as socket:
             socket.send(type="subscribe", id="1", payload={"query": query, "variables": variables})
             yield socket.values()
+
+
+def _responses(lines):
+    keep_alives = 0
+    for line in lines:
+        keep_alives += line == ":"
+        assert keep_alives < 3, "no event came"
+        if line.startswith("data: {"):
+            yield json.loads(line[6:])
 
 
 class Socket:

@@ -1,0 +1,191 @@
+"""Who may use each root field and route. A new one fails here until it has a row."""
+
+import pytest
+from graphql import GraphQLObjectType
+from starlette.routing import WebSocketRoute
+
+from api.access import Role
+from api.planner.declarations import declaration_of
+from api.server.app import create_app
+from tests.support.operations import ROOTS, SCHEMA, selection
+from tests.support.world import World
+
+# Whatever is asked for belongs to the member. The admin is not in that workspace.
+CALLERS = ("nobody", "collector", "outsider", "member", "admin")
+OK, UNKNOWN, FORBIDDEN, NOT_FOUND = "OK", "UNAUTHENTICATED", "FORBIDDEN", "NOT_FOUND"
+
+EVERYONE = (OK, OK, OK, OK, OK)
+COLLECTORS = (UNKNOWN, OK, FORBIDDEN, FORBIDDEN, FORBIDDEN)
+USERS = (UNKNOWN, FORBIDDEN, OK, OK, OK)
+MEMBERS = (UNKNOWN, FORBIDDEN, NOT_FOUND, OK, NOT_FOUND)
+ADMINS = (UNKNOWN, FORBIDDEN, FORBIDDEN, FORBIDDEN, OK)
+
+FIELDS = {
+    "query changeCursor": USERS,
+    "query collector": COLLECTORS,
+    "query collectors": ADMINS,
+    "query collectorStatus": USERS,
+    "query dailyScrapeProgress": USERS,
+    "query importRun": MEMBERS,
+    "query jobs": ADMINS,
+    "query leaderboard": USERS,
+    "query node": (UNKNOWN, NOT_FOUND, NOT_FOUND, OK, NOT_FOUND),
+    "query overdueProfiles": ADMINS,
+    "query postMetrics": USERS,
+    "query profile": USERS,
+    "query profileLinks": ADMINS,
+    "query profiles": USERS,
+    "query queue": ADMINS,
+    "query relatedProfiles": USERS,
+    "query stopwords": ADMINS,
+    "query unstoredResults": ADMINS,
+    "query viewer": USERS,
+    "query workspace": MEMBERS,
+    "mutation addProfileLink": ADMINS,
+    "mutation addWatcherSource": MEMBERS,
+    "mutation addWorkspaceMember": MEMBERS,
+    "mutation approveProfileLink": ADMINS,
+    "mutation calculateRelatedProfiles": USERS,
+    "mutation cancelImport": MEMBERS,
+    "mutation cancelJob": ADMINS,
+    "mutation completeJob": COLLECTORS,
+    "mutation createCollector": ADMINS,
+    "mutation createToken": USERS,
+    "mutation createWorkspace": USERS,
+    "mutation deleteWatcher": MEMBERS,
+    "mutation extendLease": COLLECTORS,
+    "mutation failJob": COLLECTORS,
+    "mutation importWatchers": MEMBERS,
+    "mutation leaseJob": COLLECTORS,
+    "mutation previewImport": MEMBERS,
+    "mutation refreshProfile": USERS,
+    "mutation rejectProfileLink": ADMINS,
+    "mutation removeWatcherSource": MEMBERS,
+    "mutation removeWorkspaceMember": MEMBERS,
+    "mutation renameWatcher": MEMBERS,
+    "mutation renameWorkspace": MEMBERS,
+    "mutation retryImport": MEMBERS,
+    "mutation retryJob": ADMINS,
+    "mutation revokeCollector": ADMINS,
+    "mutation revokeToken": MEMBERS,
+    "mutation setAiKeywords": USERS,
+    "mutation setFavorite": USERS,
+    "mutation setProfileExclusion": ADMINS,
+    "mutation setWordRuling": ADMINS,
+    "subscription dailyScrapeProgress": USERS,
+    "subscription importProgress": MEMBERS,
+    "subscription profileChanged": MEMBERS,
+    "subscription queue": ADMINS,
+    "subscription relatedProfilesCalculated": USERS,
+}
+# Fields below the root that ask more of a caller than the way to them does.
+ADMIN_FIELDS = {"CollectorJob.profile", "CollectorJob.result", "CollectorJob.storeError"}
+# The rule, and what follows the path in a good request.
+ROUTES = {
+    "/graphql": (EVERYONE, "?query={{__typename}}"),
+    "/": (EVERYONE, ""),
+    "/static": (EVERYONE, "/index.html"),
+    "/healthz": (EVERYONE, ""),
+    "/readyz": (EVERYONE, ""),
+    "/metrics": (ADMINS, ""),
+    "/api/collector/lease": (COLLECTORS, ""),
+    "/api/collector/jobs/lease": (COLLECTORS, ""),
+    "/api/collector/jobs/{job}/complete": (COLLECTORS, ""),
+    "/api/collector/jobs/{job}/fail": (COLLECTORS, ""),
+    "/api/exports/watchers.csv": (MEMBERS, "?workspaceId={workspaceId}"),
+    "/api/exports/daily-metrics.csv": (MEMBERS, "?workspaceId={workspaceId}"),
+    "/api/exports/post-metrics.csv": (MEMBERS, "?workspaceId={workspaceId}"),
+    "/api/exports/failed-rows.csv": (MEMBERS, "?runId={runId}"),
+}
+STATUSES = {200: OK, 401: UNKNOWN, 403: FORBIDDEN, 404: NOT_FOUND}
+HTTP_ROUTES = [
+    route for route in create_app("", "").routes if not isinstance(route, WebSocketRoute)
+]
+
+
+@pytest.fixture(scope="module")
+def world(stack):
+    return World(stack)
+
+
+def outcome(response):
+    if "errors" in response:
+        return response["errors"][0]["extensions"]["code"]
+    [value] = response["data"].values()
+    if isinstance(value, dict) and value.get("errors"):
+        return value["errors"][0]["code"]
+    return NOT_FOUND if value is None else OK
+
+
+def outcomes(world, attempt, writes):
+    found = []
+    for caller in CALLERS:
+        found.append(attempt(getattr(world, caller)))
+        if writes and found[-1] == OK:
+            world.restore()
+    return tuple(found)
+
+
+def test_the_tables_name_nothing_that_is_gone():
+    assert FIELDS.keys() <= set(map(str, ROOTS))
+    assert ROUTES.keys() <= {route.path for route in HTTP_ROUTES}
+
+
+@pytest.mark.parametrize("root", ROOTS, ids=str)
+def test_root_field(world, root):
+    expected, arguments = FIELDS[str(root)], world.arguments(root.name, root.field)
+
+    def attempt(client):
+        return outcome(root.call(client, arguments, selection(root.type)))
+
+    assert outcomes(world, attempt, writes=root.kind == "mutation") == expected
+
+
+@pytest.mark.parametrize("route", HTTP_ROUTES, ids=lambda route: route.path)
+def test_route(world, route):
+    expected, query = ROUTES[route.path]
+    method = "GET" if "GET" in (getattr(route, "methods", None) or ["GET"]) else "POST"
+    address = (route.path + query).format(job=world.held["job"]["id"], **world.ids)
+    body = {"result": {"handle": world.held["job"]["handle"]}} if method == "POST" else None
+
+    def attempt(client):
+        status = client.request(method, address, json=body).status_code
+        return STATUSES.get(status, status)
+
+    assert outcomes(world, attempt, writes=method == "POST") == expected
+
+
+def test_fields_below_the_root(world):
+    restricted = {
+        f"{type}.{name}": declaration_of(field).roles
+        for type in SCHEMA.type_map.values()
+        if isinstance(type, GraphQLObjectType)
+        and not type.name.startswith(("__", "Query", "Mutation", "Subscription"))
+        for name, field in type.fields.items()
+        if declaration_of(field).roles is not None
+    }
+    assert restricted == dict.fromkeys(ADMIN_FIELDS, frozenset({Role.ADMIN}))
+
+    query = "query ($id: ID!) { node(id: $id) { ... on CollectorJob { handle result } } }"
+    assert world.admin(query, id=world.held["job"]["id"])["handle"]
+    assert world.collector.fault(query, id=world.held["job"]["id"]) == FORBIDDEN
+
+
+def test_a_forbidden_field_stops_the_whole_operation_before_any_write(world):
+    mutation = """mutation {
+      createWorkspace(name: "new") { errors { code } }
+      ... { createCollector(name: "new") { secret } }
+    }"""
+    assert world.member.fault(mutation) == FORBIDDEN
+    assert not world.sql("SELECT FROM workspaces WHERE name = 'new'")
+
+
+@pytest.mark.parametrize(
+    "root", [root for root in ROOTS if FIELDS.get(str(root)) == COLLECTORS], ids=str
+)
+def test_a_collector_cannot_use_anothers_lease(world, root):
+    arguments = world.arguments(root.name, root.field)
+    response = root.call(world.add_collector("rival"), arguments, selection(root.type, depth=2))
+    assert outcome(response) == ("LEASE_LOST" if "leaseId" in str(arguments) else OK)
+    assert world.held["job"]["id"] not in str(response)
+    world.restore()

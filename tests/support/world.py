@@ -1,0 +1,156 @@
+"""A site with one of everything, made through the API, and a good call of each root field.
+
+Whatever only the member's workspace may see says PRIVATE; all of the excluded profile says HIDDEN.
+"""
+
+from datetime import UTC, datetime, timedelta
+
+from graphql import get_named_type, is_required_argument
+
+from tests.support.site import FAIL, Site
+
+PRIVATE, HIDDEN, HIDDEN_COUNT = "confidential", "classified", 9876543
+FORMER_HANDLE = "once_known_as"
+
+
+def _result(handle, word, count, days_ago):
+    now = datetime.now(UTC)
+    posts = [
+        {
+            "shortcode": f"{word}{number}",
+            "caption": f"yoga retreat {word}",
+            "taken_at": (now - timedelta(days=10 + 7 * number)).isoformat(),
+            "likes_count": count - days_ago,
+            "comments_count": 1,
+        }
+        for number in range(3 if days_ago else 4)
+    ]
+    return {
+        "handle": handle,
+        "external_id": str(count),
+        "title": word,
+        "bio": f"yoga pilates {word} {days_ago} with @anna @bert @gone https://{word}.example",
+        "followers_count": count - days_ago,
+        "profile_data": {"note": word},
+        "scraped_at": (now - timedelta(days=days_ago)).isoformat(),
+        "recent_posts": posts,
+    }
+
+
+class World(Site):
+    def __init__(self, stack):
+        super().__init__(stack)
+        self.empty()
+        self.member, colleague = self.user, self.add_user(f"{PRIVATE} colleague")
+        self.ids = {"workspaceId": self.member("{ workspace { id } }")["id"]}
+        self.ids["userId"] = colleague("{ viewer { id } }")["id"]
+        self.change_cursor = self.member("{ changeCursor }")
+        self._add_profiles()
+        self._add_private_things()
+        self._add_open_work()
+        self.wait_for_workers()
+        self._save()
+
+    def mutate(self, client, call, selection=""):
+        payload = client(f"mutation {{ {call} {{ errors {{ message }} {selection} }} }}")
+        assert payload["errors"] == []
+        return payload
+
+    def _add_profiles(self):
+        profiles = [
+            ("anna", "sunrise", 500),
+            ("bert", "sunset", 900),
+            ("gone", HIDDEN, HIDDEN_COUNT),
+        ]
+        earlier = [_result(*profile, days_ago=7) for profile in profiles]
+        earlier[2]["handle"] = FORMER_HANDLE
+        anna, _, self.excluded = ids = self.watch(*earlier)
+        # So that an outsider's own watchers lead to the same profiles.
+        self.watch(*earlier, user=self.outsider)
+        for id, profile in zip(ids, profiles, strict=True):
+            self.scrape(id, _result(*profile, days_ago=0))
+        for id in ids:
+            self.mutate(self.member, f'setFavorite(profileId: "{id}", favorite: true)')
+            self.mutate(self.member, f'calculateRelatedProfiles(profileId: "{id}")')
+        self.mutate(self.admin, 'setWordRuling(word: "official", ruling: BANNED)')
+        self.wait_for_workers()
+        self.exclude(self.excluded)
+
+        query = "query ($id: ID) { profile(id: $id) { links { id } posts { nodes { id } } } }"
+        found = self.member(query, id=anna)
+        self.ids |= {"profileId": anna, "postId": found["posts"]["nodes"][0]["id"]}
+        self.ids["linkId"] = found["links"][0]["id"]
+
+    def _add_private_things(self):
+        member, workspace = self.member, f'workspaceId: "{self.ids["workspaceId"]}"'
+        self.mutate(member, f'renameWorkspace({workspace}, name: "{PRIVATE}")')
+        self.mutate(member, f'addWorkspaceMember({workspace}, userName: "{PRIVATE} colleague")')
+        token = self.mutate(member, f'createToken(name: "{PRIVATE}")', "token { id }")["token"]
+        query = "{ workspace { watchers { nodes { id sources { id } } } } }"
+        watcher = member(query)["watchers"]["nodes"][0]
+        self.mutate(member, f'renameWatcher(watcherId: "{watcher["id"]}", name: "{PRIVATE}")')
+        self.ids |= {"tokenId": token["id"], "watcherId": watcher["id"]}
+        self.ids["sourceId"] = watcher["sources"][0]["id"]
+
+    def _add_open_work(self):
+        run = self.start_import("carl", "dora", "emil", "fritz", f"{PRIVATE} is no handle!")
+        self.collector(FAIL, id=self.lease()["id"], code="NOT_FOUND")
+        self.held = self.lease()
+        self.ids |= {"runId": run["id"], "leaseId": self.held["id"]}
+        self.ids["jobId"] = self.admin("{ jobs(status: QUEUED) { nodes { id } } }")["nodes"][0][
+            "id"
+        ]
+        spare = self.mutate(self.admin, 'createCollector(name: "spare")', "collector { id }")
+        self.ids["collectorId"] = spare["collector"]["id"]
+
+    def _save(self):
+        tables = self.sql(
+            """SELECT table_name, string_agg(quote_ident(column_name), ', ')
+            FROM information_schema.columns JOIN pg_tables
+                ON (schemaname, tablename) = (table_schema, table_name)
+            WHERE table_schema = 'public' AND is_generated = 'NEVER'
+                AND table_name NOT LIKE 'tortoise%'
+            GROUP BY table_name"""
+        )
+        copies = "".join(f"CREATE TABLE saved.{name} AS TABLE {name};" for name, _ in tables)
+        self._run(f"DROP SCHEMA IF EXISTS saved CASCADE; CREATE SCHEMA saved; {copies}")
+        self._restoring = "SET LOCAL session_replication_role = replica;" + "".join(
+            f"DELETE FROM {name};INSERT INTO {name} ({columns}) SELECT {columns} FROM saved.{name};"
+            for name, columns in tables
+        )
+
+    def restore(self):
+        """Undoes every write since the world was made."""
+        self.wait_for_workers()
+        self._run(self._restoring)
+
+    def _run(self, script):
+        self._with_connection(lambda connection: connection.execute(script))
+
+    def arguments(self, name, field):
+        """Arguments with which the field succeeds, for a caller who may use it."""
+        ids = self.ids
+        import_input = {"workspaceId": ids["workspaceId"], "urls": ["gerda"]}
+        result = {"handle": self.held["job"]["handle"]}
+        special = {
+            "node": {"id": ids["watcherId"]},
+            "workspace": {"id": ids["workspaceId"]},
+            "profile": {"id": ids["profileId"]},
+            "importRun": {"id": ids["runId"]},
+            "importWatchers": {"input": import_input},
+            "previewImport": {"input": import_input},
+            "completeJob": {"input": {"leaseId": ids["leaseId"], "result": result}},
+            "failJob": {"input": {"leaseId": ids["leaseId"], "code": "TRANSIENT"}},
+            "setProfileExclusion": {
+                "input": {"profileId": ids["profileId"], "reason": "BLOCKED", "excluded": True}
+            },
+            "relatedProfilesCalculated": {"profileId": ids["profileId"], "since": "2020-01-01"},
+            "profileChanged": {"workspaceId": ids["workspaceId"], "after": self.change_cursor},
+        }
+        by_name = ids | {"userName": "admin", "url": "https://new.example"}
+        by_type = {"String": "word", "Boolean": True}
+        return special.get(name) or {
+            key: by_name[key] if key in by_name else by_type[get_named_type(argument.type).name]
+            for key, argument in field.args.items()
+            if is_required_argument(argument)
+        }
