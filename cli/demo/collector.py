@@ -1,5 +1,6 @@
 """The demo's live collector, a process of its own: `python -m cli.demo.collector BEGAN`."""
 
+import signal
 import sys
 import time
 from datetime import datetime
@@ -11,6 +12,7 @@ from cli.collector import Missing, collect
 from cli.demo.cast import persona_of
 from cli.demo.scrapes import scrape
 from domain import clock
+from domain.errors import SetupError
 
 # Slow enough to watch an import's progress.
 PACE_SECONDS = 0.1
@@ -24,7 +26,12 @@ def main(began: datetime) -> None:
         return scrape(persona_of(handle), clock.now(), began), None
 
     leave_with_parent()
-    collect(Client.from_environment(), answer, types=None, until_idle=False)
+    try:
+        collect(Client.from_environment(), answer, types=None, until_idle=False)
+    except SetupError:
+        # Someone tried revoking it. Ending would only get this process restarted.
+        print("The demo collector was refused. The next start adds another.", file=sys.stderr)
+        signal.pause()
 
 
 if __name__ == "__main__":

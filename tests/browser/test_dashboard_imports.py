@@ -15,7 +15,7 @@ def test_a_dropped_csv_is_previewed_and_imported_with_live_progress(page, site):
     sign_in(page, site.user, "import")
     drop(page, "brands.csv", CSV)
 
-    preview = section(page, "Preview of brands.csv")
+    preview = section(page, "Preview: brands.csv")
     expect(preview.locator(".figure")).to_have_text(["2", "0", "1", "1"])
     expect(preview.get_by_role("row").last).to_contain_text("4https://www.instagram.com/p/abc123/")
     assert site.sql("SELECT FROM import_runs") == []

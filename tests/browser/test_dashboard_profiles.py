@@ -73,8 +73,8 @@ def test_the_chart_shows_gaps_and_rounded_counts_as_what_they_are(page, site):
     expect(chart.locator(".dot.rounded")).to_have_count(1)
     assert chart.locator(".line").get_attribute("d").count("M") == 2
     assert chart.locator(".gap").get_attribute("d").count("M") == 1
-    expect(figure(page, "30 days")).to_have_text("+250")
-    expect(figure(page, "7 days")).to_have_text("–")
+    expect(figure(page, "30-day gain")).to_have_text("+250")
+    expect(figure(page, "7-day gain")).to_have_text("–")
 
     chart.get_by_role("group", name="over time").focus()
     page.keyboard.press("ArrowLeft")

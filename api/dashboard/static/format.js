@@ -13,7 +13,7 @@ function numbers(options) {
 }
 
 export const count = numbers({ maximumFractionDigits: 0 });
-export const decimal = numbers({ maximumFractionDigits: 1 });
+export const decimal = numbers({ maximumSignificantDigits: 2 });
 export const compact = numbers({ notation: "compact", maximumSignificantDigits: 3 });
 export const signed = numbers({ signDisplay: "exceptZero", maximumFractionDigits: 0 });
 
@@ -23,6 +23,9 @@ const PERCENT = {
   unit: "percent",
   minimumFractionDigits: 2,
   maximumFractionDigits: 2,
+  // 0.004% is not 0.00%.
+  maximumSignificantDigits: 1,
+  roundingPriority: "morePrecision",
 };
 export const percent = numbers(PERCENT);
 export const signedPercent = numbers({ ...PERCENT, signDisplay: "exceptZero" });

@@ -4,6 +4,7 @@ import { request } from "./api/request.js";
 import { session, signIn, signOut, token } from "./api/session.js";
 import { connect } from "./api/socket.js";
 import { fill } from "./dom.js";
+import { updateTimes } from "./parts/layout.js";
 import { region } from "./parts/states.js";
 import { shell } from "./shell.js";
 import { signInView } from "./views/sign-in.js";
@@ -61,4 +62,5 @@ function focusSearch(event) {
 session.addEventListener("change", start);
 addEventListener("hashchange", followSignInLink);
 addEventListener("keydown", focusSearch);
+setInterval(updateTimes, 30_000);
 if (!followSignInLink()) start();

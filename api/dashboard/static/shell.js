@@ -74,7 +74,12 @@ function sidebar(viewer, workspaceId, place) {
       logo,
       h("span", {}, "Postbox"),
     ),
-    select("Workspace", names, workspaceId, switchTo),
+    h(
+      "div",
+      "workspace",
+      h("p", "note", "Workspace"),
+      select("Workspace", names, workspaceId, switchTo),
+    ),
     h("nav", {}, links(false), viewer.isAdmin && [h("p", "note", "Admin"), links(true)]),
     h(
       "div",

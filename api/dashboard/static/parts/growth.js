@@ -36,7 +36,8 @@ export function gainCell(growth) {
 
 /** @param {Growth | null} growth */
 export function percentCell(growth) {
-  return growth ? delta(growth.percent, signedPercent) : unknown("Too little history");
+  if (!growth) return unknown("Too little history");
+  return h("span", { title: compared(growth) }, delta(growth.percent, signedPercent));
 }
 
 /** @param {Engagement | null} engagement */

@@ -37,6 +37,11 @@ export function when(time) {
   return time ? h("time", { datetime: time, title: moment(time) }, fromNow(time)) : UNKNOWN;
 }
 
+/** So that "just now" does not stay in a tab that is left open. */
+export function updateTimes() {
+  for (const time of document.querySelectorAll("time")) time.textContent = fromNow(time.dateTime);
+}
+
 /** A link to another site. Anything but http(s) stays text. @param {string | null} url @param {Child} label */
 export function outside(url, label) {
   if (!url || !/^https?:\/\//i.test(url)) return h("span", {}, label);

@@ -45,10 +45,7 @@ export function changesView({ workspace, signal }) {
     return filter.value() === "notable" ? NOTABLE : [filter.value()];
   }
 
-  return [
-    header("Changes", `What scrapes have found in ${workspace.name}, live`, filter.element),
-    h("div", "card", rows),
-  ];
+  return [header("Changes", `${workspace.name}, live`, filter.element), h("div", "card", rows)];
 }
 
 /** New posts are on the page already. @param {string} profileId @param {AbortSignal} signal */

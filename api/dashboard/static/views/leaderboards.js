@@ -76,9 +76,7 @@ function board(heading, places, by) {
     places,
   );
   const need =
-    by === "ENGAGEMENT"
-      ? "a post that shows its likes"
-      : "two scrapes, far enough apart, that differ";
+    by === "ENGAGEMENT" ? "a post that shows its likes" : "two different counts, some days apart";
   const nobody = empty("Nobody to rank yet", `A profile needs ${need}.`);
   return section(heading, null, h("div", "card", places.length ? element : nobody));
 }

@@ -38,7 +38,7 @@ export function excludedView({ signal }) {
     empty("No profile is excluded", "To exclude one, open it and choose More, then Exclude.");
   const rows = region(signal, () => paged(read, table(columns), none));
   return [
-    header("Excluded", "Hidden from every list and not scraped. Nothing of them is deleted"),
+    header("Excluded", "Hidden from every list and not scraped, but not deleted"),
     h("div", "card", rows),
   ];
 }

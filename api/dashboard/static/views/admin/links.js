@@ -37,7 +37,9 @@ const COLUMNS = [
     label: "To",
     kind: "half",
     cell: ({ target, url, handle }) =>
-      target ? identity(target) : outside(url, handle ? `@${handle}` : url),
+      target
+        ? identity(target)
+        : h("span", "destination", outside(url, handle ? `@${handle}` : url)),
   },
   { label: "As", kind: "wide quiet", cell: ({ kind }) => (kind === "URL" ? "Address" : "Mention") },
   { label: "Review", kind: "bare", cell: review },

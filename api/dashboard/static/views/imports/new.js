@@ -32,7 +32,7 @@ export function importView(context) {
   }
 
   return [
-    header("Import", `Add profiles to ${context.workspace.name}. You see a preview first.`),
+    header("Import", `Add profiles to ${context.workspace.name}`),
     collectorNotice(context, "takingImports"),
     h(
       "div",

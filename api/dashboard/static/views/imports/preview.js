@@ -24,7 +24,7 @@ const PLACES = { sheet: "Sheet", column: "Column", nameColumn: "Name column" };
 
 /** @param {File} file @param {Context} context */
 export function preview(file, { workspace, signal }) {
-  const heading = `Preview of ${file.name}`;
+  const heading = `Preview: ${file.name}`;
   if (file.size > MAX_BYTES) {
     return section(
       heading,
@@ -40,7 +40,7 @@ export function preview(file, { workspace, signal }) {
     try {
       const { preview } = await mutate(PREVIEW, { input }, file);
       const isTable = preview.column || preview.sheet;
-      return h("div", "stack", findings(preview, input, file), isTable && places(preview, false));
+      return h("div", "stack", isTable && places(preview, false), findings(preview, input, file));
     } catch (error) {
       if (!(error instanceof ApiError) || error.code === "UNAVAILABLE") throw error;
       return h(
@@ -104,13 +104,13 @@ function findings({ profiles, alreadyWatched, repeats, invalid, handles, problem
       ["Repeats", count(repeats)],
       ["Not a profile", count(invalid)],
     ),
+    profiles > 0 && h("div", {}, action(label, start, { class: "button primary" })),
     h(
       "p",
       "terms",
       handles.map((handle) => badge(`@${handle}`)),
       further > 0 && h("span", "note", `and ${count(further)} more`),
     ),
-    profiles > 0 && h("div", {}, action(label, start, { class: "button primary" })),
     invalid > 0 && [
       h(
         "h3",

@@ -25,13 +25,13 @@ export function followers(id, signal) {
     const points = followerPoints(
       (await request(FOLLOWERS, { id, from })).profile?.dailyMetrics ?? [],
     );
-    if (points.length > 1) return chart(points, "Followers", { times: [start, today] });
+    if (points.length > 1) return chart(points, "Followers", { times: [points[0].time, today] });
     if (points.length === 0)
       return empty("No count in this range", "Choose a longer range, or refresh the profile.");
     const [{ value, time }] = points;
     return empty(
-      `One count so far: ${count(value)} on ${day(time)}`,
-      "The chart begins with a scrape on another day.",
+      `One count in this range: ${count(value)} on ${day(time)}`,
+      "A line needs scrapes on two days.",
     );
   }
 

@@ -53,7 +53,7 @@ export function heading(profile, context, reload) {
   async function refresh() {
     await mutate(REFRESH, { id });
     if (waiting.hasChildNodes()) return;
-    const queued = notice("info", "A scrape is queued. This page updates when its result is in.");
+    const queued = notice("info", "A scrape is queued. If it brings a result, this page updates.");
     fill(waiting, queued, collectorNotice(context, "takingDailyScrapes"));
     every(2, context.signal, async () => {
       if ((await request(LAST_SCRAPE, { id })).profile?.lastScrapedAt !== lastScrapedAt) reload();

@@ -74,8 +74,8 @@ function figures({
       count(followersCount),
       followingCount != null && `Follows ${count(followingCount)}`,
     ],
-    growth("7 days", week),
-    growth("30 days", month),
+    growth("7-day gain", week),
+    growth("30-day gain", month),
     [
       "Engagement",
       percent(engagement?.percent),
