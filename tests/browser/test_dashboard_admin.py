@@ -18,6 +18,9 @@ def test_a_collector_is_added_followed_live_and_revoked(page, site):
     sign_in(page, site.admin, "collectors")
     expect(page.get_by_text("No collector is connected")).to_be_visible()
     button(page, "Add collector").click()
+    page.get_by_label("Name").fill(" ")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("name")
     page.get_by_label("Name").fill("Laptop")
     page.keyboard.press("Enter")
     collector = Client(site.stack.url, page.get_by_label("Its token").input_value())
@@ -56,6 +59,7 @@ def test_a_profile_is_excluded_and_restored(page, site, browser):
     page.get_by_text("Archived").click()
     button(page.get_by_role("dialog"), "Exclude").click()
     expect(page.get_by_text("Only admins see it")).to_be_visible()
+    expect(button(page, "Calculate")).to_be_hidden()
 
     with browser.new_context() as elsewhere:
         theirs = elsewhere.new_page()

@@ -81,6 +81,14 @@ def test_a_profile_has_history_growing_likes_and_neighbours_on_its_topic(demo):
         assert neighbours[0]["profile"]["category"] == profile["category"]
 
 
+def test_the_leaderboards_and_the_change_feed_have_something_to_show(demo):
+    for side in ("TOP", "FLOP"):
+        assert len(demo.user(f"{{ leaderboard(side: {side}, first: 25) {{ rank }} }}")) == 25
+    for kind in ("FOLLOWER_JUMP", "RENAMED", "BIO_CHANGED", "MADE_PRIVATE", "VERIFIED", "NEW_POST"):
+        feed = demo.user(f"{{ workspace {{ changes(kinds: [{kind}]) {{ nodes {{ id }} }} }} }}")
+        assert feed["changes"]["nodes"], kind
+
+
 def test_its_collector_answers_imports_and_refreshes(demo):
     run = demo.user(IMPORT, input={"urls": ["anyone.demo", "missing.demo"]})["run"]
     with demo.user.subscribe(PROGRESS, id=run["id"]) as states:

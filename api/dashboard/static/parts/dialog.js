@@ -16,11 +16,7 @@ export function dialog(heading, content, buttons) {
     content,
     h("div", "actions", close, buttons),
   );
-  const element = h(
-    "dialog",
-    { class: "card padded", "aria-label": heading, closedby: "any" },
-    body,
-  );
+  const element = h("dialog", { class: "card padded", "aria-label": heading }, body);
   element.addEventListener("close", () => element.remove());
   document.querySelector("main")?.append(element);
   element.showModal();

@@ -2,7 +2,10 @@ import { h } from "../dom.js";
 
 /** A short message that goes away by itself. @param {string} text */
 export function toast(text, isBad = false) {
-  const message = h("p", isBad ? "toast bad" : "toast", text);
-  document.getElementById("toasts")?.replaceChildren(message);
+  const message = h("p", { class: isBad ? "toast bad" : "toast", role: isBad && "alert" }, text);
+  document.querySelector(".toast")?.remove();
+  // An open dialog covers everything else.
+  const place = document.querySelector("dialog[open] > div") ?? document.getElementById("toasts");
+  place?.append(message);
   setTimeout(() => message.remove(), isBad ? 10_000 : 4000);
 }

@@ -49,7 +49,7 @@ export function profileView(context) {
       "sections",
       h("div", "stack", heading(profile, { ...context, signal }, page.reload), figures(profile)),
       followers(profile.id, signal),
-      related(profile.id, signal),
+      profile.exclusions.length === 0 && related(profile.id, signal),
       posts(profile, signal),
       h("div", "halves", profileChanges(profile.id, signal), lookalikes(profile.id, signal)),
     );
