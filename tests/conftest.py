@@ -8,7 +8,6 @@ import pytest
 from domain.settings import settings
 from domain.storage import database, signals
 from tests.support.databases import Databases, empty_all_tables
-from tests.support.pipeline import Pipeline
 from tests.support.queue import Queue
 from tests.support.site import Site
 from tests.support.stack import Process, Stack
@@ -88,8 +87,3 @@ def site(stack):
 async def queue(db):
     """A user, a collector and a clock of the test's own, without any process."""
     return await Queue.start(db)
-
-
-@pytest.fixture
-async def pipeline(db):
-    return await Pipeline.create()

@@ -1,4 +1,4 @@
-"""The collectors' queue without processes, on a clock that the test moves."""
+"""Imports, the collectors' queue and results without processes, on a clock that the test moves."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -6,16 +6,20 @@ from domain.accounts import collectors, users
 from domain.collection import completion, failures, leases
 from domain.collection.models import FailureCode, JobType
 from domain.imports import dispatch, runs
-from domain.imports.inputs import Input
+from domain.imports.inputs import from_urls
+from domain.profiles.models import Profile
 from domain.results import settling
+from domain.scheduling.tracking import refresh_profile
 from domain.storage import outbox
+
+START = datetime(2026, 3, 10, 12, tzinfo=UTC)
 
 
 class Queue:
     """`queue = await Queue.start(db)`, with one user and one collector."""
 
     @classmethod
-    async def start(cls, db, now=datetime(2026, 3, 10, 12, tzinfo=UTC)):
+    async def start(cls, db, now=START):
         self = cls()
         self.db, self.now = db, now
         self.user_id = (await users.add_user("user", False)).id
@@ -61,9 +65,11 @@ class Queue:
             profile_ids,
         )
 
-    async def start_import(self, *handles):
-        inputs = [Input(row, handle, handle, None, None) for row, handle in enumerate(handles, 1)]
-        run_id = await runs.start_run(self.user_id, self.workspace_id, inputs, self.now)
+    async def start_import(self, *urls, workspace_id=None):
+        inputs = from_urls(list(urls)).inputs
+        run_id = await runs.start_run(
+            self.user_id, workspace_id or self.workspace_id, inputs, self.now
+        )
         await self.settle()
         return run_id
 
@@ -97,6 +103,26 @@ class Queue:
             handles.append(lease.payload["handle"])
         await self.settle()
         return handles
+
+    async def answer(self, **result):
+        """Completes the next job a second later. Its result is acknowledged, but not yet stored."""
+        lease = await self.lease()
+        self.wait(seconds=1)
+        await self.complete(lease, **result)
+
+    async def imported(self, handle, **result):
+        """Imports the handle with this result, and returns the profile that then holds it."""
+        await self.start_import(handle)
+        await self.answer(handle=handle, **result)
+        await self.settle()
+        return await Profile.filter(handle=handle.lower()).order_by("-last_scraped_at").first()
+
+    async def scraped(self, profile, **result):
+        """Refreshes the profile with this result, and returns it as it then is."""
+        await refresh_profile(profile.id, self.now)
+        await self.answer(**result)
+        await self.settle()
+        return await Profile.get(id=profile.id)
 
     async def job(self, lease):
         return await self.db.fetchrow("SELECT * FROM collector_jobs WHERE id = $1", lease.id.job_id)

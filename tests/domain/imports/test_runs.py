@@ -14,34 +14,34 @@ from domain.watching.models import Watcher
 
 
 async def statuses(run):
-    return await ImportItem.filter(run_id=run.id).order_by("id").values_list("status", flat=True)
+    return await ImportItem.filter(run_id=run).order_by("id").values_list("status", flat=True)
 
 
-async def test_the_request_makes_no_job(pipeline):
+async def test_the_request_makes_no_job(queue):
     inputs = from_urls(["anna"]).inputs
-    await runs.start_run(pipeline.user.id, pipeline.workspace.id, inputs, pipeline.now)
+    await runs.start_run(queue.user_id, queue.workspace_id, inputs, queue.now)
     assert await CollectorJob.all().count() == 0
-    await pipeline.work()
+    await queue.settle()
     assert await CollectorJob.all().count() == 1
 
 
-async def test_a_run_with_nothing_to_scrape_ends_at_once(pipeline):
-    run = await pipeline.start_import("https://www.instagram.com/p/abc/")
-    assert (run.status, run.failed, run.finished_at) == ("completed", 1, pipeline.now)
+async def test_a_run_with_nothing_to_scrape_ends_at_once(queue):
+    run = await ImportRun.get(id=await queue.start_import("https://www.instagram.com/p/abc/"))
+    assert (run.status, run.failed, run.finished_at) == ("completed", 1, queue.now)
 
 
-async def test_known_profiles_are_skipped_attached_failed_or_scraped_again(pipeline):
-    other = await create_workspace(pipeline.user.id, "Other")
-    await pipeline.imported("stale")
-    pipeline.wait(hours=25)
+async def test_known_profiles_are_skipped_attached_failed_or_scraped_again(queue):
+    other = await create_workspace(queue.user_id, "Other")
+    await queue.imported("stale")
+    queue.wait(hours=25)
     for handle in ("fresh", "excluded", "paused"):
-        await pipeline.imported(handle)
-    await Profile.filter(handle="excluded").update(archived_at=pipeline.now)
+        await queue.imported(handle)
+    await Profile.filter(handle="excluded").update(archived_at=queue.now)
     await Profile.filter(handle="paused").update(pause_reason="not_found")
     handles = ("stale", "fresh", "excluded", "paused")
 
-    own = await pipeline.start_import(*handles)
-    elsewhere = await pipeline.start_import(*handles, workspace=other)
+    own = await queue.start_import(*handles)
+    elsewhere = await queue.start_import(*handles, workspace_id=other.id)
 
     assert await statuses(own) == ["skipped", "skipped", "failed", "pending"]
     assert await statuses(elsewhere) == ["pending", "succeeded", "failed", "pending"]
@@ -49,39 +49,39 @@ async def test_known_profiles_are_skipped_attached_failed_or_scraped_again(pipel
 
 
 @pytest.mark.parametrize(("size", "place"), [(100, (False, 60)), (101, (True, 5))])
-async def test_a_large_import_waits_in_the_low_pool(pipeline, monkeypatch, size, place):
+async def test_a_large_import_waits_in_the_low_pool(queue, monkeypatch, size, place):
     monkeypatch.setattr(dispatch, "CHUNK", 25)
     handles = [f"user{number}" for number in range(size)]
-    await pipeline.start_import(*handles, handles[0])
+    await queue.start_import(*handles, handles[0])
 
     jobs = CollectorJob.all().order_by("position")
     assert await jobs.values_list("handle", flat=True) == handles
     assert set(await jobs.values_list("is_low_priority", "priority")) == {place}
 
 
-async def test_cancelling_skips_what_is_pending_and_ends_its_leases(pipeline):
-    run = await pipeline.start_import("anna", "ben", "cleo", "dora")
-    await pipeline.complete({"handle": "anna"})
-    await pipeline.work()
-    await pipeline.complete({"handle": "ben"})
-    lease = await pipeline.lease()
+async def test_cancelling_skips_what_is_pending_and_ends_its_leases(queue):
+    run = await queue.start_import("anna", "ben", "cleo", "dora")
+    await queue.answer(handle="anna")
+    await queue.settle()
+    await queue.answer(handle="ben")
+    lease = await queue.lease()
 
-    await runs.cancel_run(pipeline.user.id, run.id, pipeline.now)
-    await pipeline.work()
+    await runs.cancel_run(queue.user_id, run, queue.now)
+    await queue.settle()
 
-    run = await ImportRun.get(id=run.id)
+    run = await ImportRun.get(id=run)
     assert (run.status, run.succeeded, run.skipped, run.pending) == ("cancelled", 1, 3, 0)
     with pytest.raises(LeaseLost):
-        await pipeline.complete({"handle": "cleo"}, lease)
+        await queue.complete(lease, handle="cleo")
     # The result that was already acknowledged is kept, but nobody watches it.
     assert (await Profile.all().count(), await Watcher.all().count()) == (2, 1)
 
 
-async def test_one_key_makes_one_run_even_when_sent_twice_at_once(pipeline):
+async def test_one_key_makes_one_run_even_when_sent_twice_at_once(queue):
     def start(*urls):
         inputs = from_urls(list(urls)).inputs
         return runs.start_run(
-            pipeline.user.id, pipeline.workspace.id, inputs, pipeline.now, idempotency_key="k"
+            queue.user_id, queue.workspace_id, inputs, queue.now, idempotency_key="k"
         )
 
     first, second = await asyncio.gather(start("anna"), start("anna"))
@@ -91,13 +91,13 @@ async def test_one_key_makes_one_run_even_when_sent_twice_at_once(pipeline):
         await start("ben")
 
 
-async def test_an_ended_run_asks_for_each_profiles_related_list_again(pipeline):
-    await pipeline.start_import("anna", "ben")
-    await pipeline.complete({"handle": "anna"})
-    await pipeline.work()
+async def test_an_ended_run_asks_for_each_profiles_related_list_again(queue):
+    await queue.start_import("anna", "ben")
+    await queue.answer(handle="anna")
+    await queue.settle()
     await OutboxEntry.all().delete()
-    await pipeline.complete({"handle": "ben"})
-    await pipeline.work()
+    await queue.answer(handle="ben")
+    await queue.settle()
 
     asked = await OutboxEntry.filter(topic="related").values_list("key", flat=True)
     assert set(asked) == {str(profile.id) for profile in await Profile.all()}

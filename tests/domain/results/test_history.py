@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 
 from domain.profiles.models import DailyMetric
-from tests.support.pipeline import START
+from tests.support.queue import START
 
 
 async def history(*columns):
@@ -14,8 +14,8 @@ def day(offset):
     return START.date() + timedelta(offset)
 
 
-async def test_a_full_result_is_stored_and_its_metric_names_the_collector(pipeline):
-    anna = await pipeline.imported(
+async def test_a_full_result_is_stored_and_its_metric_names_the_collector(queue):
+    anna = await queue.imported(
         "anna",
         followers_count=15420,
         following_count=312,
@@ -31,31 +31,31 @@ async def test_a_full_result_is_stored_and_its_metric_names_the_collector(pipeli
         {"is_private": False},
     )
     assert await history("followers_count", "following_count", "collector_id", "daily_raw") == [
-        (date(2026, 3, 1), 15420, 312, pipeline.collector.id, {"post_count": 847})
+        (date(2026, 3, 10), 15420, 312, queue.collector, {"post_count": 847})
     ]
 
 
-async def test_an_absent_or_null_key_keeps_the_value_and_invents_no_point(pipeline):
-    anna = await pipeline.imported("anna", followers_count=500, post_count=3, bio="Hello")
-    pipeline.wait(days=1)
-    anna = await pipeline.scraped(anna, followers_count=None, post_count=4, bio=None)
-    pipeline.wait(days=1)
-    anna = await pipeline.scraped(anna)
+async def test_an_absent_or_null_key_keeps_the_value_and_invents_no_point(queue):
+    anna = await queue.imported("anna", followers_count=500, post_count=3, bio="Hello")
+    queue.wait(days=1)
+    anna = await queue.scraped(anna, followers_count=None, post_count=4, bio=None)
+    queue.wait(days=1)
+    anna = await queue.scraped(anna)
 
     assert (anna.followers_count, anna.post_count, anna.bio) == (500, 4, "Hello")
     assert await history("followers_count", "post_count") == [(day(0), 500, 3), (day(1), None, 4)]
 
 
-async def test_an_empty_bio_clears_the_bio(pipeline):
-    anna = await pipeline.imported("anna", bio="Hello")
-    assert (await pipeline.scraped(anna, bio="")).bio == ""
+async def test_an_empty_bio_clears_the_bio(queue):
+    anna = await queue.imported("anna", bio="Hello")
+    assert (await queue.scraped(anna, bio="")).bio == ""
 
 
-async def test_within_a_day_the_latest_count_wins_but_exact_beats_rounded(pipeline):
-    anna = await pipeline.imported("anna", followers_count="2.8M")
+async def test_within_a_day_the_latest_count_wins_but_exact_beats_rounded(queue):
+    anna = await queue.imported("anna", followers_count="2.8M")
     seen = []
     for count in ("2.9M", 2_912_345, "3M", 2_912_400):
-        await pipeline.scraped(anna, followers_count=count)
+        await queue.scraped(anna, followers_count=count)
         seen += await history("followers_count", "is_rounded")
     assert [point[1:] for point in seen] == [
         (2_900_000, True),
@@ -65,12 +65,12 @@ async def test_within_a_day_the_latest_count_wins_but_exact_beats_rounded(pipeli
     ]
 
 
-async def test_a_late_result_fills_history_and_overwrites_nothing_newer(pipeline):
-    anna = await pipeline.imported("anna", followers_count=500, title="New")
+async def test_a_late_result_fills_history_and_overwrites_nothing_newer(queue):
+    anna = await queue.imported("anna", followers_count=500, title="New")
     last_scraped_at = anna.last_scraped_at
     for hours, count in ((1, 490), (72, 400)):
         scraped_at = (START - timedelta(hours=hours)).isoformat()
-        anna = await pipeline.scraped(
+        anna = await queue.scraped(
             anna, scraped_at=scraped_at, followers_count=count, post_count=7, title="Old"
         )
 
@@ -78,42 +78,42 @@ async def test_a_late_result_fills_history_and_overwrites_nothing_newer(pipeline
     assert await history("followers_count", "post_count") == [(day(-3), 400, 7), (day(0), 500, 7)]
 
 
-async def test_a_fall_to_zero_is_set_aside_until_a_later_day_agrees(pipeline):
-    anna = await pipeline.imported("anna", followers_count=100, title="Anna")
-    pipeline.wait(days=1)
+async def test_a_fall_to_zero_is_set_aside_until_a_later_day_agrees(queue):
+    anna = await queue.imported("anna", followers_count=100, title="Anna")
+    queue.wait(days=1)
     for _ in range(2):
-        anna = await pipeline.scraped(anna, followers_count=0, title="")
+        anna = await queue.scraped(anna, followers_count=0, title="")
         assert (anna.followers_count, anna.title) == (100, "Anna")
-    pipeline.wait(days=1)
+    queue.wait(days=1)
 
-    assert (await pipeline.scraped(anna, followers_count=0)).followers_count == 0
+    assert (await queue.scraped(anna, followers_count=0)).followers_count == 0
     assert await history("followers_count") == [(day(0), 100), (day(2), 0)]
 
 
-async def test_a_good_scrape_between_two_glitches_keeps_them_from_agreeing(pipeline):
-    anna = await pipeline.imported("anna", followers_count=100)
+async def test_a_good_scrape_between_two_glitches_keeps_them_from_agreeing(queue):
+    anna = await queue.imported("anna", followers_count=100)
     for count in (0, 101, 0):
-        pipeline.wait(days=1)
-        anna = await pipeline.scraped(anna, followers_count=count)
+        queue.wait(days=1)
+        anna = await queue.scraped(anna, followers_count=count)
     assert anna.followers_count == 101
 
 
-async def test_all_zero_with_an_empty_bio_is_a_glitch_also_for_a_small_account(pipeline):
+async def test_all_zero_with_an_empty_bio_is_a_glitch_also_for_a_small_account(queue):
     blank = {"followers_count": 0, "following_count": 0, "post_count": 0, "bio": ""}
-    anna = await pipeline.imported("anna", followers_count=12, bio="Hello")
-    anna = await pipeline.scraped(anna, **blank)
+    anna = await queue.imported("anna", followers_count=12, bio="Hello")
+    anna = await queue.scraped(anna, **blank)
     assert (anna.followers_count, anna.bio) == (12, "Hello")
 
 
-async def test_zero_is_valid_for_a_new_account_and_for_a_small_one(pipeline):
+async def test_zero_is_valid_for_a_new_account_and_for_a_small_one(queue):
     blank = {"followers_count": 0, "following_count": 0, "post_count": 0, "bio": ""}
-    assert (await pipeline.imported("new", **blank)).followers_count == 0
-    small = await pipeline.imported("small", followers_count=99)
-    assert (await pipeline.scraped(small, followers_count=0, post_count=2)).followers_count == 0
+    assert (await queue.imported("new", **blank)).followers_count == 0
+    small = await queue.imported("small", followers_count=99)
+    assert (await queue.scraped(small, followers_count=0, post_count=2)).followers_count == 0
 
 
-async def test_a_reported_language_is_not_replaced_by_a_detected_one(pipeline):
+async def test_a_reported_language_is_not_replaced_by_a_detected_one(queue):
     german = "Wir backen jeden Morgen frisches Brot und liefern es in die ganze Stadt."
-    assert (await pipeline.imported("bakery", bio=german)).language == "de"
-    reported = await pipeline.imported("other", language="fr")
-    assert (await pipeline.scraped(reported, bio=german)).language == "fr"
+    assert (await queue.imported("bakery", bio=german)).language == "de"
+    reported = await queue.imported("other", language="fr")
+    assert (await queue.scraped(reported, bio=german)).language == "fr"

@@ -12,7 +12,7 @@ from domain.watching.models import Watcher
 
 
 async def counters(run):
-    return await ImportRun.get(id=run.id).values_list("status", "succeeded", "failed", "pending")
+    return await ImportRun.get(id=run).values_list("status", "succeeded", "failed", "pending")
 
 
 @pytest.fixture
@@ -22,19 +22,17 @@ async def refusing_ben(db):
     await db.execute("ALTER TABLE profiles DROP CONSTRAINT IF EXISTS not_ben")
 
 
-async def test_a_result_that_cannot_be_stored_is_kept_and_holds_nothing_up(
-    pipeline, db, refusing_ben
-):
+async def test_a_result_that_cannot_be_stored_is_kept_and_holds_nothing_up(queue, db, refusing_ben):
     handles = ("anna", "ben", "cleo")
-    run = await pipeline.start_import(*handles)
+    run = await queue.start_import(*handles)
     for handle in handles:
-        await pipeline.complete({"handle": handle})
+        await queue.answer(handle=handle)
 
-    await pipeline.work()
+    await queue.settle()
     assert await counters(run) == ("running", 2, 0, 1)
     for _ in settling.TASK.backoff:
-        pipeline.wait(seconds=5)
-        await pipeline.work()
+        queue.wait(seconds=5)
+        await queue.settle()
 
     assert await counters(run) == ("completed", 2, 1, 0)
     job = await CollectorJob.get(handle="ben")
@@ -42,39 +40,39 @@ async def test_a_result_that_cannot_be_stored_is_kept_and_holds_nothing_up(
 
     await db.execute("ALTER TABLE profiles DROP CONSTRAINT not_ben")
     await outbox.record(outbox.Topic.FINISHED_JOB, [job.id])
-    await pipeline.work()
+    await queue.settle()
     assert await counters(run) == ("completed", 3, 0, 0)
     assert await Watcher.all().count() == 3
 
 
-async def test_a_job_that_is_settled_again_by_rival_workers_takes_effect_once(pipeline, db):
-    run = await pipeline.start_import("anna", "ben")
-    await pipeline.complete({"handle": "anna"})
+async def test_a_job_that_is_settled_again_by_rival_workers_takes_effect_once(queue, db):
+    run = await queue.start_import("anna", "ben")
+    await queue.answer(handle="anna")
     job = await CollectorJob.get(handle="anna")
     for _ in range(3):
         await outbox.record(outbox.Topic.FINISHED_JOB, [job.id])
-        await asyncio.gather(pipeline.work(), pipeline.work())
+        await asyncio.gather(queue.settle(), queue.settle())
 
     assert await counters(run) == ("running", 1, 0, 1)
     assert await db.fetchval("SELECT completed FROM collector_days") == 1
 
 
-async def test_two_results_for_one_new_profile_in_one_batch_make_one_profile(pipeline):
-    other = await create_workspace(pipeline.user.id, "Other")
-    runs = [await pipeline.start_import("anna", workspace=w) for w in (None, None, other)]
+async def test_two_results_for_one_new_profile_in_one_batch_make_one_profile(queue):
+    other = await create_workspace(queue.user_id, "Other")
+    runs = [await queue.start_import("anna", workspace_id=w) for w in (None, None, other.id)]
     for count in (10, 11, 12):
-        await pipeline.complete({"handle": "anna", "followers_count": count})
-    await pipeline.work()
+        await queue.answer(handle="anna", followers_count=count)
+    await queue.settle()
 
     assert (await Profile.get()).followers_count == (await DailyMetric.get()).followers_count == 12
     assert await Watcher.all().count() == 2
     assert [await counters(run) for run in runs] == [("completed", 1, 0, 0)] * 3
 
 
-async def test_importing_an_excluded_account_under_a_new_handle_fails(pipeline):
-    anna = await pipeline.imported("anna", external_id="1")
-    await Profile.filter(id=anna.id).update(blocked_at=pipeline.now)
-    await pipeline.imported("anna.new", external_id="1")
+async def test_importing_an_excluded_account_under_a_new_handle_fails(queue):
+    anna = await queue.imported("anna", external_id="1")
+    await Profile.filter(id=anna.id).update(blocked_at=queue.now)
+    await queue.imported("anna.new", external_id="1")
 
     item = await ImportItem.get(handle="anna.new")
     assert (item.status, item.profile_id) == ("failed", None)

@@ -47,8 +47,8 @@ async def test_two_migrators_at_once_both_succeed(databases):
         "DELETE FROM profiles",
     ],
 )
-async def test_the_database_itself_holds_the_invariants(pipeline, db, statement):
+async def test_the_database_itself_holds_the_invariants(queue, db, statement):
     post = {"shortcode": "A", "likes_count": 1}
-    await pipeline.imported("anna", external_id="1", followers_count=1, recent_posts=[post])
+    await queue.imported("anna", external_id="1", followers_count=1, recent_posts=[post])
     with pytest.raises(asyncpg.IntegrityConstraintViolationError):
         await db.execute(statement)
