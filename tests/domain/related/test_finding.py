@@ -149,3 +149,26 @@ async def test_a_sweep_queues_profiles_without_a_list_unless_told_to_take_all(db
     await Profile.create(handle="excluded", blocked_at=clock.now())
     assert await request_all(only_missing=True) == 1
     assert await request_all(only_missing=False) == 2
+
+
+async def test_the_request_of_a_worker_that_died_is_queued_again(db):
+    anna = await scrape("anna")
+    async with db.acquire() as worker:
+        await worker.execute("BEGIN; DELETE FROM outbox")
+        assert await status(db, anna) == "running"
+        await worker.execute("ROLLBACK")
+    assert await status(db, anna) == "queued"
+
+
+async def test_a_request_that_was_only_locked_is_not_running(db):
+    anna = await scrape("anna")
+    await db.execute("SELECT FROM outbox FOR UPDATE")
+    assert await status(db, anna) == "queued"
+
+
+async def test_a_failed_click_leaves_the_request_in_the_backlog_queued(db, monkeypatch):
+    anna = await scrape("anna")
+    await request([anna], Priority.USER)
+    monkeypatch.setattr(lists, "facts", lambda ids: {}["broken"])
+    await outbox.work_off(tasks.FIND_NOW, clock.now())
+    assert await status(db, anna) == "queued"
