@@ -54,7 +54,11 @@ async def generate(keys: list[str], now: datetime) -> None:
         return
     for id in await sql.not_excluded.column(ids=[int(key) for key in keys]):
         asked = await Profile.get(id=id)
-        answer = await _ask_gemini(asked, api_key.get_secret_value()) if asked.bio else []
+        try:
+            answer = await _ask_gemini(asked, api_key.get_secret_value()) if asked.bio else []
+        except OSError as error:
+            # As it is, it would pass for an outage of the database, and get no backoff.
+            raise RuntimeError("Gemini did not answer") from error
         await hold(Lock.PROFILES)
         profile = await Profile.get(id=id)
         # A newer bio has a request of its own, and keywords that were set meanwhile stay.

@@ -4,8 +4,10 @@ import threading
 from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import pytest
+from google.genai.models import AsyncModels
 from pydantic import SecretStr
 
 from domain import clock
@@ -103,3 +105,12 @@ async def test_a_slow_answer_blocks_nothing_and_is_dropped_if_the_bio_has_change
     gemini.may_answer.set()
     await asking
     assert await keywords_of(anna) == {"motorrad"}
+
+
+@pytest.mark.parametrize("error", [TimeoutError, ConnectionRefusedError])
+async def test_a_network_error_is_no_outage_of_the_database(db, gemini, monkeypatch, error):
+    """The SDK raises these if aiohttp is installed. An outage is retried at once, for good."""
+    monkeypatch.setattr(AsyncModels, "generate_content", AsyncMock(side_effect=error))
+    await scrape("a", bio="Sauerteig")
+    await settle()
+    assert await OutboxEntry.all().values_list("topic", "failures") == [("ai_keywords", 1)]
