@@ -58,3 +58,37 @@ uno voi vostra vostre vostri vostro
 """
 
 FUNCTION_WORDS = frozenset((_ENGLISH + _GERMAN + _SPANISH + _FRENCH + _ITALIAN).split())
+
+# Keywords keep these. Lookalikes must not, or a shared language would pass for a shared topic.
+_ARABIC = """
+إذا إلى أنا أنت أيضا التي الذي الذين اللي بعد بين تلك حتى ذلك شيء على عليه عند غير فقط فيه فيها قبل
+كان كانت كما كيف لقد لكم لكن لنا ليس منذ نحن هذا هذه هنا هناك ولا وهو وهي يكون
+"""
+_DUTCH = "aan bij dat deze een geen heb heeft het jij jullie maar mijn naar niet ook voor wij zijn"
+_HINDI = """
+अपना अपनी अपने आपका आपकी आपके इसके उनके करते करना करने किया कुछ कोई क्या जाता नहीं बहुत में मेरा मेरी
+मेरे मैं मुझे रहा रही रहे लिए लेकिन साथ हमारे हूँ हैं होता
+"""
+_INDONESIAN = """
+adalah akan aku atau bisa dalam dan dari dengan ini itu juga kami kamu karena kita pada saya sudah
+tidak untuk yang
+"""
+_POLISH = "ale czy dla jak jest jestem już mnie moja moje mój nie oraz przez się tak tylko"
+_PORTUGUESE = """
+aos aqui até ela elas ele eles essa esse estou foi isso meu meus minha minhas muito não nas nossa
+nosso pela pelo pra quem são seu seus suas também tem tudo uma você vocês
+"""
+_RUSSIAN = """
+без более будет был была были было быть вам вас ваш ведь вот все всегда всем всех где даже для его
+если есть ещё или как когда который которые кто меня мне много мной может можно мои мой моя над нам
+нас наш нет ним них она они очень под после потом потому почему при про просто свой свою себе себя
+сейчас так такой там тебе тебя теперь того тоже только тут уже чем через что чтобы эта эти это этого
+этой этом этот
+"""
+_TURKISH = "ama bana benim bir biz bunu çok daha değil diye gibi için ile kadar olan olarak veya"
+
+OTHER_FUNCTION_WORDS = frozenset(
+    word
+    for words in (_ARABIC, _DUTCH, _HINDI, _INDONESIAN, _POLISH, _PORTUGUESE, _RUSSIAN, _TURKISH)
+    for word in words.split()
+)

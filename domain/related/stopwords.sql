@@ -1,8 +1,10 @@
 -- name: count
 WITH common AS (
-    SELECT keyword, count(*) AS profiles FROM profile_keywords WHERE NOT is_function_word
+    SELECT keyword, count(*) AS profiles FROM profile_keywords
+    WHERE NOT is_function_word AND profile_id NOT IN (SELECT id FROM profiles WHERE is_excluded)
     GROUP BY keyword
-    HAVING count(*) >= :at_least AND count(*) * 100 > :percent * (SELECT count(*) FROM profiles)
+    HAVING count(*) >= :at_least
+        AND count(*) * 100 > :percent * (SELECT count(*) FROM profiles WHERE NOT is_excluded)
 ), no_longer AS (
     UPDATE stopwords SET profile_count = NULL
     WHERE profile_count IS NOT NULL AND word NOT IN (SELECT keyword FROM common)

@@ -14,7 +14,7 @@ import regex
 
 from domain.profiles.search import fold
 from domain.profiles.text import MAX_LENGTH, WORD, prose
-from domain.related.function_words import FUNCTION_WORDS
+from domain.related.function_words import FUNCTION_WORDS, OTHER_FUNCTION_WORDS
 from domain.related.keywords import MAX_LENGTH as MAX_KEYWORD_LENGTH
 from domain.related.keywords import is_keyword
 from domain.related.topics import topics_of
@@ -28,15 +28,17 @@ TOPIC_PREFIX = "topic:"
 
 # What profiles on any subject say.
 _BOILERPLATE = """
-account bio booking bookings business collab collabs com contact contacto email enquiries facebook
-follow gmail info inquiries insta instagram kontakt link mail management official officiel
-officielle offiziell oficial page snap snapchat tiktok twitter ufficiale youtube
+account bio booking bookings business channel collab collabs com contact contacto email enquiries
+facebook follow gmail info inquiries insta instagram kontakt link mail management official
+officiel officielle offiziell oficial page snap snapchat tiktok twitter ufficiale youtube
 """
-_IGNORED = frozenset(map(fold, FUNCTION_WORDS)) | frozenset(_BOILERPLATE.split())
+_IGNORED = frozenset(map(fold, [*FUNCTION_WORDS, *OTHER_FUNCTION_WORDS, *_BOILERPLATE.split()]))
 _EMOJI = regex.compile(r"\p{Extended_Pictographic}")
 _UNSPACED = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]+"
 )
+# Japanese writes its particles and endings in hiragana.
+_GRAMMAR = regex.compile(r"\p{Hiragana}+")
 _CHARACTER = regex.compile(r"\X")
 
 
@@ -70,7 +72,7 @@ def _words(text: str) -> dict[str, None]:
     ]
     for run in () if text.isascii() else _UNSPACED.findall(text):
         pairs = map("".join, pairwise(_CHARACTER.findall(run)))
-        found += (pair for pair in pairs if len(pair) <= MAX_KEYWORD_LENGTH)
+        found += (p for p in pairs if len(p) <= MAX_KEYWORD_LENGTH and not _GRAMMAR.fullmatch(p))
     return dict.fromkeys(found)
 
 

@@ -2,7 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from domain import clock
 from domain.errors import InvalidInput
+from domain.profiles.models import Profile
 from domain.profiles.state import ProfileState
 from domain.related import keywords, link_parsing, terms
 from domain.related.models import WordRuling
@@ -107,3 +109,25 @@ async def test_rulings_apply_at_once_and_can_be_withdrawn(db):
     assert await keywords_of(id) == {"cast", "models"}
     with pytest.raises(InvalidInput):
         await rule("!?", WordRuling.BANNED)
+
+
+async def test_excluded_profiles_do_not_make_a_word_common(db, configure):
+    configure(stopword_min_profiles=2)
+    await scrape("a", bio="fitness")
+    await Profile.filter(id=await scrape("b", bio="fitness")).update(blocked_at=clock.now())
+    assert await update_stopwords() == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Как это было, когда меня учили шить", "Это как шахматы, когда у меня цейтнот"),
+        ("هذا كل شيء على الخياطة", "هذا الشطرنج على الطاولة"),
+        ("मेरी सिलाई नहीं", "मेरी शतरंज नहीं"),
+        ("Minha costura para você", "Você não viu minha torre"),
+        ("裁縫です", "将棋です"),
+        ("Sewing, on my channel", "Chess channel"),
+    ],
+)
+def test_a_shared_language_makes_no_lookalikes(first, second):
+    assert not terms.weigh("a", [first], []).keys() & terms.weigh("b", [second], []).keys()
