@@ -5,14 +5,21 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from graphql import GraphQLInputObjectType, GraphQLList, get_named_type, get_nullable_type
+from graphql import (
+    GraphQLInputObjectType,
+    GraphQLList,
+    GraphQLString,
+    get_named_type,
+    get_nullable_type,
+)
 from graphql.type import GraphQLInputType
 
 from api.faults import Fault, FaultCode
 from api.planner.declarations import definition_of
-from api.planner.parameters import Parameter, Reader
+from api.planner.limits import MAX_SOUGHT_CHARACTERS
+from api.planner.parameters import Parameter, Reader, Values
 
-PAGE_SIZE = "first"
+PAGE_SIZE, CURSOR = "first", "after"
 MAX_PAGE_SIZE = 1000
 
 _SQL_TYPES = {"Int": "integer", "Float": "float8", "Date": "date", "DateTime": "timestamptz"}
@@ -78,8 +85,22 @@ def planned_value(readers: list[Reader], name: str, value: Any, type: GraphQLInp
         raise Fault(FaultCode.BAD_INPUT, f"`first` must be from 0 to {MAX_PAGE_SIZE}, not {value}.")
     if name == PAGE_SIZE or _is_structural(value):
         return value
+    read = _reader(value)
+    if type is GraphQLString and name != CURSOR:
+        read = _short_text(name, read)
     sql_type = _SQL_TYPES.get(get_named_type(type).name, "text")
-    return Parameter(readers, _reader(value), sql_type + "[]" * isinstance(type, GraphQLList))
+    return Parameter(readers, read, sql_type + "[]" * isinstance(type, GraphQLList))
+
+
+def _short_text(name: str, read: Reader) -> Reader:
+    def read_short(values: Values) -> Any:
+        if len(text := read(values)) > MAX_SOUGHT_CHARACTERS:
+            raise Fault(
+                FaultCode.BAD_INPUT, f"`{name}` may have {MAX_SOUGHT_CHARACTERS:,} characters."
+            )
+        return text
+
+    return read_short
 
 
 def _reader(value: Any) -> Reader:

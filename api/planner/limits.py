@@ -34,7 +34,10 @@ MAX_REPEATS = 30
 MAX_INTROSPECTED_VALUES = 20_000
 MAX_ANSWER_BYTES = 64 * 1024 * 1024
 # Above the largest import, so that one slightly too large gets the import's own message.
-MAX_LIST_LENGTH = 150_000
+MAX_TEXTS = 150_000
+MAX_OTHER_ENTRIES = 1000
+# A read converts its arguments once for each alias, and normalising accents takes quadratic time.
+MAX_SOUGHT_CHARACTERS = 1000
 
 
 def too_costly(what: str) -> Fault:
@@ -45,14 +48,12 @@ def check_variable(name: str, value: Any, type: GraphQLInputType) -> None:
     """What a JSON scalar holds, and each text in a list of texts, is for its resolver to limit."""
     if isinstance(value, str) and len(value) > MAX_CHARACTERS:
         raise _too_long(name, f"a text of more than {MAX_CHARACTERS:,} characters")
-    if isinstance(value, list):
-        if len(value) > MAX_LIST_LENGTH:
-            raise _too_long(name, f"a list of more than {MAX_LIST_LENGTH:,} entries")
-        if isinstance(listed := get_nullable_type(type), GraphQLList) and (
-            get_named_type(listed) is not GraphQLString
-        ):
-            for item in value:
-                check_variable(name, item, listed.of_type)
+    if isinstance(value, list) and isinstance(listed := get_nullable_type(type), GraphQLList):
+        are_texts = get_named_type(listed) is GraphQLString
+        if len(value) > (most := MAX_TEXTS if are_texts else MAX_OTHER_ENTRIES):
+            raise _too_long(name, f"a list of more than {most:,} entries")
+        for item in () if are_texts else value:
+            check_variable(name, item, listed.of_type)
     elif isinstance(value, dict) and isinstance(
         named := get_named_type(type), GraphQLInputObjectType
     ):

@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 import pytest
 from graphql import get_introspection_query
 
+from tests.support.site import IMPORT, LEASE
+
 JSON = {"Content-Type": "application/json"}
 
 
@@ -96,14 +98,23 @@ def test_introspection_passes_unless_it_multiplies_itself(site):
 
 
 def test_a_variables_size(site):
-    query = "query ($filter: ProfileFilter) { profiles(filter: $filter) { totalCount } }"
-    assert site.user(query, filter={"country": "a" * 100_000}) == {"totalCount": 0}
-    assert "100,000 characters" in refusal(site.user, query, filter={"country": "a" * 100_001})
-    assert "no field 'serch'. Its fields are search" in refusal(
-        site.user, query, filter={"serch": 1}
-    )
-    mutation = "mutation ($in: ImportWatchersInput!) { importWatchers(input: $in) { run { id } } }"
-    assert "150,000 entries" in refusal(site.user, mutation, **{"in": {"urls": ["a"] * 150_001}})
+    def with_input(**input):
+        return refusal(site.user, IMPORT, input=input)
+
+    assert site.start_import("anna", name="a" * 100_000)
+    assert "100,000 characters" in with_input(name="a" * 100_001)
+    assert "150,000 entries" in with_input(urls=["a"] * 150_001)
+    assert "no field 'url'. Its fields are workspaceId, urls" in with_input(url=1)
+    assert "1,000 entries" in refusal(site.collector, LEASE, types=["DAILY_SCRAPE"] * 1001)
+
+
+def test_a_text_to_look_for(site):
+    query = "query ($text: String) { profiles(filter: {search: $text}) { totalCount } }"
+    assert site.user(query, text="a" * 1000) == {"totalCount": 0}
+    expected = "BAD_INPUT: `search` may have 1,000 characters."
+    assert refusal(site.user, query, text="a" * 1001) == expected
+    written_out = f'{{ workspace {{ watchers(search: "{"a" * 1001}") {{ totalCount }} }} }}'
+    assert refusal(site.user, written_out) == expected
 
 
 @pytest.mark.parametrize("is_chunked", [False, True])
