@@ -61,6 +61,16 @@ class NoWork(NamedTuple):
     is_cooling_down: bool = False
 
 
+class _Avoiding(NamedTuple):
+    """The collector must not get this job next, so the order of a batch does not suit it."""
+
+    job_id: UUID
+
+
+_Call = tuple[UUID, datetime]
+_Answer = Lease | NoWork | _Avoiding
+
+
 def lease_lost() -> LeaseLost:
     return LeaseLost(
         "This lease no longer holds its job: it was leased again, ended or removed.", "leaseId"
@@ -76,28 +86,35 @@ def leasable_types(capabilities: list[str] | None, wanted: Iterable[str] | None)
 
 
 async def lease(collector_id: UUID, types: list[str], now: datetime) -> Lease | NoWork:
-    return await _batcher_for(frozenset(types))((collector_id, now))
+    answer = await _batcher_for(frozenset(types))((collector_id, now))
+    while isinstance(answer, _Avoiding):
+        [answer] = await _lease_each(types, [(collector_id, now)], answer.job_id)
+    return answer
 
 
 @cache
-def _batcher_for(types: frozenset[str]) -> Batcher[tuple[UUID, datetime], Lease | NoWork]:
+def _batcher_for(types: frozenset[str]) -> Batcher[_Call, _Answer]:
     return Batcher(partial(_lease_each, list(types)))
 
 
-async def _lease_each(types: list[str], calls: list[tuple[UUID, datetime]]) -> list[Lease | NoWork]:
+async def _lease_each(
+    types: list[str], calls: list[_Call], avoided: UUID | None = None
+) -> list[_Answer]:
     collector_ids, times = zip(*calls, strict=True)
     now = max(times)
     expires_at = now + timedelta(seconds=settings().lease_seconds)
     rows = await sql.lease.rows(
-        collector_ids=collector_ids, types=types, now=now, expires_at=expires_at
+        collector_ids=collector_ids, types=types, avoided=avoided, now=now, expires_at=expires_at
     )
-    answers: list[Lease | NoWork] = [NoWork(IDLE_SECONDS)] * len(calls)
+    answers: list[_Answer] = [NoWork(IDLE_SECONDS)] * len(calls)
     for place, cooldown_until, job_id, number, job_type, payload in rows:
-        answers[place - 1] = (
-            NoWork(math.ceil((cooldown_until - now).total_seconds()), is_cooling_down=True)
-            if cooldown_until
-            else Lease(LeaseId(job_id, number), expires_at, job_type, payload)
-        )
+        if cooldown_until:
+            seconds = math.ceil((cooldown_until - now).total_seconds())
+            answers[place - 1] = NoWork(seconds, is_cooling_down=True)
+        elif number is None:
+            answers[place - 1] = _Avoiding(job_id)
+        else:
+            answers[place - 1] = Lease(LeaseId(job_id, number), expires_at, job_type, payload)
     return answers
 
 

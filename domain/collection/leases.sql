@@ -1,17 +1,19 @@
 -- name: lease
--- A row for each of the collectors that gets a job or is cooling down, with its place among them.
+-- A row for each of the collectors that gets a job or is passed over, with its place among them.
+-- Passed over are those that cool down, and those that avoid a job unless :avoided is given.
 -- Each job type has its own range of the index, so a collector never walks past jobs that it
 -- cannot take. The ranges are merged lazily, and the first jobs that can be locked are leased.
 -- Arrays are passed through a SELECT, so that one plan serves batches of every size.
 WITH asking AS MATERIALIZED (
-    SELECT place, given.id, avoided_job_id, cooldown_until
+    SELECT place, given.id, avoided_job_id,
+        CASE WHEN cooldown_until > :now THEN cooldown_until END AS cooldown_until,
+        (cooldown_until > :now) IS NOT TRUE
+            AND (avoided_job_id IS NULL OR (SELECT :avoided::uuid) IS NOT NULL) AS is_ready
     FROM unnest((SELECT :collector_ids::uuid[])) WITH ORDINALITY AS given (id, place),
-        LATERAL (SELECT * FROM collectors WHERE id = given.id LIMIT 1) collector
-    ORDER BY avoided_job_id IS NULL, place
+        LATERAL (SELECT * FROM collectors WHERE id = given.id AND revoked_at IS NULL LIMIT 1) collector
+    ORDER BY place
 ), ready AS MATERIALIZED (
-    SELECT array_agg(place) AS places, array_agg(id) AS ids, count(*),
-        array_remove(array_agg(avoided_job_id), NULL) AS avoided
-    FROM asking WHERE (cooldown_until > :now) IS NOT TRUE
+    SELECT array_agg(place) AS places, array_agg(id) AS ids, count(*) FROM asking WHERE is_ready
 ), candidate AS (
     (SELECT id FROM (
         (SELECT id, is_low_priority, priority, position FROM collector_jobs
@@ -25,10 +27,10 @@ WITH asking AS MATERIALIZED (
         ORDER BY is_low_priority, priority DESC, position)
         ORDER BY is_low_priority, priority DESC, position LIMIT 1000
     ) in_order
-    WHERE id <> ALL ((SELECT avoided FROM ready)::uuid[]))
+    WHERE id IS DISTINCT FROM (SELECT :avoided))
     UNION ALL
-    -- A job that got one of them blocked comes only when there is no other.
-    SELECT DISTINCT unnest(avoided) FROM ready
+    -- The job that got the collector blocked comes only when there is no other.
+    SELECT (SELECT :avoided)
 ), picked AS MATERIALIZED (
     SELECT places, ids, ARRAY(
         SELECT locked.id FROM candidate, LATERAL (
@@ -50,7 +52,7 @@ WITH asking AS MATERIALIZED (
 )
 SELECT place, NULL AS cooldown_until, id, lease_number, source, payload FROM leased
 UNION ALL
-SELECT place, cooldown_until, NULL, NULL, NULL, NULL FROM asking WHERE cooldown_until > :now;
+SELECT place, cooldown_until, avoided_job_id, NULL, NULL, NULL FROM asking WHERE NOT is_ready;
 
 -- name: extend
 -- A lease that has run out can be taken up again as long as nobody else has had the job.

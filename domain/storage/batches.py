@@ -14,7 +14,8 @@ MAX_BATCH = 64
 class Batcher(Generic[T, R]):
     """Nobody waits for company: calls that arrive while one batch is under way form the next.
 
-    `run` gives an answer for each call, in order. It is never part of a caller's transaction.
+    `run` gives an answer for each call, in order. It is never part of a caller's transaction,
+    and never gets a call that was cancelled while it waited.
     """
 
     def __init__(self, run: Callable[[list[T]], Awaitable[Sequence[R]]]) -> None:
@@ -31,8 +32,8 @@ class Batcher(Generic[T, R]):
         return answer
 
     async def _work(self) -> None:
-        while self._waiting:
-            batch, self._waiting = self._waiting[:MAX_BATCH], self._waiting[MAX_BATCH:]
+        while wanted := [(call, answer) for call, answer in self._waiting if not answer.done()]:
+            batch, self._waiting = wanted[:MAX_BATCH], wanted[MAX_BATCH:]
             try:
                 results = await self._run([call for call, _ in batch])
             except Exception as error:

@@ -25,10 +25,11 @@ async def test_a_lease_stays_a_few_index_probes(queue, plan_mode):
             values = leases.sql.lease.bind(
                 collector_ids=f"{{{queue.collector}}}",
                 types=types,
+                avoided=None,
                 now=queue.now,
                 expires_at=queue.now,
             )
-            arguments = ", ".join(f"'{value}'" for value in values)
+            arguments = ", ".join(f"'{value}'" if value else "NULL" for value in values)
             [explained] = await connection.fetchval(
                 f"EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) EXECUTE lease({arguments})"
             )
