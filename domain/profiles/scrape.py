@@ -4,6 +4,7 @@ A key that is absent or null is unknown. Posts are checked one by one, so that a
 dropped; the common value of each field passes without running Python.
 """
 
+import re
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Annotated, Any, Required, Self
@@ -29,6 +30,9 @@ MAX_URL_LENGTH = 4000
 HIDDEN_COUNT = -1
 # Before Instagram existed: a missing time that was sent as 0, say.
 EARLIEST = datetime(2010, 1, 1, tzinfo=UTC)
+EXACT_FLOATS = 2**53
+
+_FLOAT = re.compile(r"\d+(?:[.,]\d+|(?:[.,]\d+)?[eE]\+\d+)")
 
 
 class PostType(StrEnum):
@@ -43,6 +47,16 @@ def _handle(text: str) -> str:
         return parse_handle(text)
     except InvalidInput as error:
         raise ValueError(error.message.rstrip(".")) from None
+
+
+def _account_id(given: object) -> object:
+    """A spreadsheet or data frame makes a float of an id, which must not pass for a new account."""
+    text = str(given).strip()
+    if not _FLOAT.fullmatch(text):
+        return given
+    if text.endswith(".0") and float(text) < EXACT_FLOATS:
+        return text.removesuffix(".0")
+    raise ValueError(f"{text:.40} has lost digits, or is no id. Send the id as text")
 
 
 def _post_count(given: object) -> int:
@@ -75,6 +89,9 @@ Url = Annotated[_WebAddress | _Unknown, _FIRST_THAT_FITS]
 Label = Annotated[str, StringConstraints(max_length=500)]
 Prose = Annotated[str, StringConstraints(max_length=20_000)]
 Link = Annotated[str, StringConstraints(max_length=MAX_URL_LENGTH)]
+AccountId = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=64), BeforeValidator(_account_id)
+]
 ProfileCount = Annotated[int, BeforeValidator(lambda given: parse_count(given).value)]
 PostCount = Annotated[_Exact | Annotated[int, BeforeValidator(_post_count)], _FIRST_THAT_FITS]
 
@@ -100,9 +117,7 @@ class ScrapeResult(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     handle: Annotated[str, AfterValidator(_handle)]
-    external_id: Annotated[str, StringConstraints(strip_whitespace=True, max_length=64)] | None = (
-        None
-    )
+    external_id: AccountId | None = None
     scraped_at: Moment
     title: Label | None = None
     bio: Prose | None = None
