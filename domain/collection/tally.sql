@@ -5,4 +5,5 @@ FROM unnest(:collector_id::uuid[], :date::date[], :completed::int[], :failed::in
     AS given (collector_id, date, completed, failed)
 GROUP BY collector_id, date ORDER BY collector_id, date
 ON CONFLICT (collector_id, date) DO UPDATE
-SET completed = kept.completed + excluded.completed, failed = kept.failed + excluded.failed;
+SET completed = kept.completed + excluded.completed, failed = kept.failed + excluded.failed
+RETURNING collector_id, date, completed;

@@ -33,18 +33,17 @@ async def settle(job_ids: list[str], now: datetime) -> None:
     await end_turns(
         {job.profile_id: _turn_outcome(job, profiles) for job in jobs if job.profile_id}, now
     )
-    await note_missing(
-        [
-            Missing(job.profile_id, job.collector_id, job.finished_at)
-            for job in jobs
-            if job.profile_id and job.error_code == FailureCode.NOT_FOUND
-        ]
-    )
+    reports = [
+        Missing(job.profile_id, job.collector_id, job.finished_at)
+        for job in jobs
+        if job.profile_id and job.error_code == FailureCode.NOT_FOUND
+    ]
+    await note_missing(reports)
     # Last, because a collector's next report of failure waits for these rows.
-    await add_tallies(
+    proven = await add_tallies(
         [Tally(job.collector_id, job.finished_at.date(), completed=1) for job in jobs if job.result]
     )
-    await record_missing(await pause_missing_profiles(jobs[0].finished_at), now)
+    await record_missing(await pause_missing_profiles(reports, proven), now)
 
 
 def _outcome(item_id: int, job: FinishedJob, profiles: dict[UUID, ProfileState]) -> Outcome:

@@ -12,7 +12,7 @@ from domain.profiles.state import ProfileState, ProfileUpdate
 from domain.profiles.storing import Scrape, load_registry, save_daily_metrics, save_registry
 from domain.related import intake as related
 from domain.results.finished import FinishedJob
-from domain.scheduling.tracking import note_found
+from domain.scheduling.tracking import follow_renames, note_found
 
 Pending = list[tuple[FinishedJob, ScrapeResult]]
 
@@ -62,5 +62,6 @@ async def _save_round(registry: Registry, scrapes: list[Scrape], now: datetime) 
         for id, before in registry.before.items()
     ]
     await note_found([update for update in updates if update.after.id in scraped_at])
+    await follow_renames(updates)
     await insights.absorb(updates, now)
     await related.absorb(updates, now)

@@ -1,7 +1,7 @@
 """Starting and stopping the tracking of one profile."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
 from typing import NamedTuple
 from uuid import UUID
 
@@ -65,11 +65,28 @@ async def note_found(updates: Sequence[ProfileUpdate]) -> None:
     )
 
 
+async def follow_renames(updates: Sequence[ProfileUpdate]) -> None:
+    """A job that waits under a profile's old handle would only find that it is gone."""
+    renamed = [u.after.id for u in updates if u.before and u.before.handle != u.after.handle]
+    if renamed:
+        await sql.readdress_jobs.run(profile_ids=renamed)
+
+
 async def note_missing(reports: Sequence[Missing]) -> None:
     if reports:
         await sql.report.run(**columns(reports))
 
 
-async def pause_missing_profiles(since: datetime) -> list[int]:
-    """Judges the profiles reported since that day began, and returns those it paused."""
-    return await sql.pause_missing.column(since=since, days=MISSING_DAYS)
+async def pause_missing_profiles(
+    reports: Sequence[Missing], proven: Sequence[tuple[UUID, date]]
+) -> list[int]:
+    """Judges the profiles of new reports, and of those that count only now, because their
+    collector has just delivered its first result of that day. Returns the ones it paused."""
+    if not (reports or proven):
+        return []
+    return await sql.pause_missing.column(
+        profile_ids=[report.profile_id for report in reports],
+        collector_ids=[collector_id for collector_id, _ in proven],
+        dates=[day for _, day in proven],
+        days=MISSING_DAYS,
+    )

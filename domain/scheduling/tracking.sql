@@ -21,6 +21,18 @@ WHERE finished_at IS NULL AND (
 )
 RETURNING id;
 
+-- name: readdress_jobs
+-- A locked job is being leased or cancelled, so it is about to leave the queue.
+UPDATE collector_jobs job SET (handle, external_id, payload) = (
+    SELECT handle, external_id, daily_payload(id, handle, external_id)
+    FROM profiles WHERE id = job.profile_id
+)
+WHERE id = ANY (ARRAY(
+    SELECT id FROM collector_jobs
+    WHERE profile_id = ANY (:profile_ids) AND finished_at IS NULL AND status || '' = 'queued'
+    FOR UPDATE SKIP LOCKED
+));
+
 -- name: report
 INSERT INTO missing_reports (profile_id, collector_id, reported_at)
 SELECT * FROM unnest(:profile_id::bigint[], :collector_id::uuid[], :reported_at::timestamptz[])
@@ -39,8 +51,13 @@ WHERE profile_id = ANY (:profile_ids::bigint[])
 UPDATE profiles SET pause_reason = 'not_found'
 WHERE pause_reason IS NULL AND id = ANY (ARRAY(
     SELECT profile_id FROM missing_reports report
-    WHERE profile_id = ANY (ARRAY(
-        SELECT profile_id FROM missing_reports WHERE reported_at >= date_trunc('day', :since::timestamptz)
+    WHERE profile_id = ANY (:profile_ids::bigint[] || ARRAY(
+        SELECT profile_id FROM unnest(:collector_ids::uuid[], :dates::date[]) AS proven (id, day),
+        LATERAL (
+            SELECT profile_id FROM missing_reports
+            WHERE collector_id = proven.id AND reported_at >= day AND reported_at < day + 1
+            OFFSET 0
+        ) of_day
     )) AND (
         SELECT completed > 0 FROM collector_days
         WHERE collector_id = report.collector_id AND date = report.reported_at::date

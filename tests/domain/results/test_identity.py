@@ -115,3 +115,30 @@ async def test_letter_case_is_one_profile_and_punctuation_is_another(queue):
         profile = await queue.imported(handle)
     await queue.scraped(profile, handle="AB")
     assert [handle for handle, *_ in await profiles()] == ["a.b", "a_b", "ab"]
+
+
+@pytest.mark.parametrize("written", [640806256, 640806256.0, "640806256.0", " 640806256 "])
+async def test_an_id_that_went_through_a_spreadsheet_is_the_same_account(queue, written):
+    anna = await queue.imported("anna", external_id="640806256", followers_count=1)
+
+    anna = await queue.scraped(anna, external_id=written, followers_count=2)
+
+    assert (anna.followers_count, anna.pause_reason) == (2, None)
+
+
+@pytest.mark.parametrize("written", [1.7841400008460056e16, "1.78414E+16", 1.5])
+async def test_an_id_that_has_lost_digits_is_refused_and_is_no_other_account(queue, written):
+    anna = await queue.imported("anna", external_id="17841400008460057")
+
+    with pytest.raises(InvalidResult, match=r"external_id: .* as text"):
+        await queue.scraped(anna, external_id=written)
+
+
+async def test_a_waiting_job_follows_its_profiles_rename(queue):
+    anna = await queue.imported("anna", external_id="1")
+    await queue.start_import("anna.new")
+    await refresh_profile(anna.id, queue.now)
+    await queue.answer(external_id="1")
+    await queue.settle()
+
+    assert (await queue.lease()).payload["handle"] == "anna.new"

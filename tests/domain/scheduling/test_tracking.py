@@ -4,6 +4,7 @@ from domain.errors import InvalidInput, LeaseLost
 from domain.profiles.models import ExclusionReason, Profile
 from domain.scheduling.daily import queue_daily
 from domain.scheduling.tracking import refresh_profile, set_exclusion
+from domain.storage.database import transaction
 
 
 @pytest.fixture
@@ -103,3 +104,33 @@ async def test_an_exclusion_cancels_the_profiles_jobs_and_can_be_undone(queue):
     await set_exclusion(anna, ExclusionReason.ARCHIVED, False, queue.now)
     await refresh_profile(anna, queue.now)
     assert await queue.work_off() == ["anna"]
+
+
+async def test_a_day_counts_also_if_the_collector_delivered_before_it_reported(queue, gone):
+    fine = (await Profile.get(handle="fine")).id
+    for _ in range(3):
+        await refresh_profile(fine, queue.now)
+        await queue.work_off()
+        await report_missing(queue, gone, delivering=False)
+        queue.wait(days=1)
+
+    assert await is_paused(gone)
+
+
+async def test_a_report_is_settled_without_reading_those_of_other_profiles(queue, gone):
+    await queue.db.execute(
+        "INSERT INTO missing_reports (profile_id, collector_id, reported_at)"
+        " SELECT n, $1, $2 FROM generate_series(1000000, 1002000) n",
+        *(queue.collector, queue.now),
+    )
+    await refresh_profile(gone, queue.now)
+    await queue.fail(await queue.lease(), "NOT_FOUND")
+    read = (
+        "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables"
+        " WHERE relname = 'missing_reports'"
+    )
+
+    async with transaction() as connection:
+        before = await connection.fetchval(read)
+        await queue.settle()
+        assert await connection.fetchval(read) - before < 10
