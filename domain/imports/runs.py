@@ -39,7 +39,8 @@ async def start_run(
     items = screen(inputs)
     counts = Counter(item.status for item in items)
     pending = counts[ImportItemStatus.PENDING]
-    fingerprint = sha256(orjson.dumps([workspace_id, *(item.input for item in items)])).hexdigest()
+    asked_for = [(item.input, item.handle, item.name) for item in items]
+    fingerprint = sha256(orjson.dumps([workspace_id, asked_for])).hexdigest()
 
     async with transaction() as connection:
         run_id: int | None = await sql.create.value(

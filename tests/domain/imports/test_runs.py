@@ -6,7 +6,7 @@ from domain.accounts.workspaces import create_workspace
 from domain.collection.models import CollectorJob
 from domain.errors import InvalidInput, LeaseLost
 from domain.imports import dispatch, runs
-from domain.imports.inputs import from_urls
+from domain.imports.inputs import Input, from_urls
 from domain.imports.models import ImportItem, ImportRun
 from domain.profiles.models import Profile
 from domain.storage.models import OutboxEntry
@@ -101,3 +101,15 @@ async def test_an_ended_run_asks_for_each_profiles_related_list_again(queue):
 
     asked = await OutboxEntry.filter(topic="related").values_list("key", flat=True)
     assert set(asked) == {str(profile.id) for profile in await Profile.all()}
+
+
+@pytest.mark.parametrize("change", [{"handle": "ben"}, {"name": "Ben"}])
+async def test_a_key_is_refused_for_cells_that_read_alike_but_mean_something_else(queue, change):
+    link = Input(2, "Open", "anna", None, "Anna")
+
+    def start(cell):
+        return runs.start_run(queue.user_id, queue.workspace_id, [cell], queue.now, None, "k")
+
+    await start(link)
+    with pytest.raises(InvalidInput, match="different import"):
+        await start(link._replace(**change))
