@@ -26,6 +26,7 @@ LINE_SECONDS = 1
 
 def follow(client: Client, run_id: str) -> None:
     console = Console(stderr=True)
+    console.print(f"Following {run_id}. It goes on if you stop this command.", highlight=False)
     columns = (
         BarColumn(),
         MofNCompleteColumn(),

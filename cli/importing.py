@@ -56,14 +56,20 @@ def import_(
     if urls:
         requests.append(({"urls": urls}, None))
 
-    run_ids = []
-    for fields, upload in requests:
-        variables = {"input": options | fields | {"name": name}}
-        payload = succeeded(client.execute(PREVIEW if preview else START, variables, upload))
-        if preview:
+    def send(query: str, fields: dict[str, Any], upload: Upload | None) -> dict[str, Any]:
+        payload = client.execute(query, {"input": options | fields | {"name": name}}, upload)
+        try:
+            return succeeded(payload)
+        except InvalidInput as error:
+            raise (InvalidInput(f"{upload[0]}: {error.message}") if upload else error) from None
+
+    # Several lists are all checked first, so that a bad one leaves no others half begun.
+    checked = [send(PREVIEW, *request) for request in requests if preview or len(requests) > 1]
+    if preview:
+        for payload in checked:
             import_report.print_preview(payload["preview"])
-        else:
-            run_ids.append(payload["run"]["id"])
+        return
+    run_ids = [send(START, *request)["run"]["id"] for request in requests]
     for run_id in run_ids:
         if wait:
             import_report.follow(client, run_id)

@@ -81,3 +81,14 @@ def test_mistakes_get_one_plain_sentence(site, tmp_path):
         (postbox("import", "anna", env=nowhere), "does not answer"),
     ]:
         assert done.returncode == 1 and cause in done.stderr and done.stderr.count("\n") == 1
+
+
+def test_one_unusable_file_among_several_starts_no_run(site, tmp_path):
+    good, empty = tmp_path / "good.txt", tmp_path / "empty.csv"
+    good.write_text("anna\n")
+    empty.touch()
+
+    done = run(site, "import", good, empty, "--no-wait", check=False)
+
+    assert done.returncode == 1 and "empty.csv: " in done.stderr
+    assert site.sql("SELECT FROM import_runs") == []
