@@ -33,7 +33,7 @@ def test_the_example_collector_delivers_the_example_result(site, tmp_path):
     assert site.user(query) == {"followersCount": 15420, "posts": {"nodes": [{"type": "REEL"}]}}
 
 
-@pytest.mark.parametrize("page", ["collectors.md", "scheduling.md"])
+@pytest.mark.parametrize("page", ["collectors.md", "importing.md", "scheduling.md"])
 def test_the_example_operations_are_valid(page):
     schema = build_schema((ROOT / "schema.graphql").read_text("utf-8"))
 
