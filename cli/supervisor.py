@@ -58,7 +58,9 @@ class Child:
             env=self._environment,
             stdin=subprocess.PIPE,
             pass_fds=[inherited.fileno() for inherited in self._sockets],
-            start_new_session=True,  # one signal, from here, and not a second from the terminal
+            # Out of Ctrl-C's reach, so that it gets one signal, from here. Not a session of its
+            # own, since Linux may weigh niceness only within one.
+            process_group=0,
         )
 
     def ask_to_stop(self) -> None:

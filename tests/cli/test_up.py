@@ -1,3 +1,4 @@
+import os
 import re
 import signal
 from contextlib import contextmanager, suppress
@@ -89,6 +90,13 @@ def test_whatever_dies_is_started_again(env, token):
         wait_until(lambda: len(alive(set(family(process, recursive=False)) - set(victims))) == 5)
         wait_until(lambda: is_ready(url))
         assert viewer(url, token) == "admin"
+
+
+def test_scoring_runs_at_a_lower_priority_than_the_rest(env, token):
+    with up(env) as (process, _):
+        (scoring,) = (p for p in family(process) if "instagram-related-profiles" in p.cmdline())
+        wait_until(lambda: scoring.nice() > psutil.Process(process.popen.pid).nice())
+        assert os.getsid(scoring.pid) == os.getsid(process.popen.pid)
 
 
 def test_other_commands_find_it_and_a_second_one_is_refused(env, token):
