@@ -10,6 +10,7 @@ import uvloop
 from dramatiq.brokers.redis import RedisBroker
 from redis import Redis
 
+from domain import background
 from domain.storage import database, signals
 from workers import queues, schedule
 from workers.actors import TASKS, TopicActor
@@ -58,16 +59,15 @@ async def _work(database_url: str, redis_url: str, queue_names: list[str]) -> No
             for task in TASKS[queue]
         ]
         workers = [_start_worker(broker, queue) for queue, broker in brokers.items()]
-        loops = [asyncio.create_task(relay(actor)) for actor in actors]
+        loops = [relay(actor) for actor in actors]
         if queues.RESULTS in queue_names:
-            loops += [asyncio.create_task(loop()) for loop in schedule.LOOPS]
+            loops += [loop() for loop in schedule.LOOPS]
 
-        log.info("working", queues=queue_names)
-        await stop.wait()
-        for loop in loops:
-            loop.cancel()
+        async with background.running(*loops):
+            log.info("working", queues=queue_names)
+            await stop.wait()
         stopping = (asyncio.to_thread(worker.stop, DRAIN_SECONDS * 1000) for worker in workers)
-        await asyncio.gather(*loops, *stopping, return_exceptions=True)
+        await asyncio.gather(*stopping, return_exceptions=True)
 
 
 def _start_worker(broker: dramatiq.Broker, queue: str) -> dramatiq.Worker:

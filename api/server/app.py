@@ -1,4 +1,3 @@
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -14,6 +13,7 @@ from api.server import origins, readers, streams
 from api.server.health import HEALTH_ROUTES
 from api.server.http import GraphQLEndpoint
 from api.server.sockets import SocketMiddleware
+from domain import background
 from domain.storage import database, signals
 
 
@@ -24,10 +24,9 @@ def create_app(database_url: str, redis_url: str) -> Starlette:
             database.connected(database_url),
             signals.connected(redis_url),
             readers.connected(database_url),
+            background.running(streams.enforce_revocations()),
         ):
-            guard = asyncio.create_task(streams.enforce_revocations())
             yield
-            guard.cancel()
 
     sockets = Middleware(SocketMiddleware, path="/graphql")
     cors = Middleware(

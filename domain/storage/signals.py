@@ -12,6 +12,7 @@ import structlog
 from redis import RedisError
 from redis.asyncio import Redis
 
+from domain import background
 from domain.storage.database import after_commit
 
 log = structlog.get_logger()
@@ -85,13 +86,10 @@ async def connected(url: str) -> AsyncIterator[Redis]:
     redis = Redis.from_url(url, socket_connect_timeout=REDIS_SECONDS, retry=None)
     # Redis's pub/sub ignores the database number, so installations that share a server would mix.
     channel = f"postbox:{redis.connection_pool.connection_kwargs.get('db', 0)}"
-    tasks = [asyncio.create_task(job(redis, channel)) for job in (_publish, _subscribe)]
     try:
-        yield redis
+        async with background.running(_publish(redis, channel), _subscribe(redis, channel)):
+            yield redis
     finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
         await _flush(redis, channel)
         await redis.aclose()
 
