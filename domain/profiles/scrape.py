@@ -32,6 +32,8 @@ HIDDEN_COUNT = -1
 EARLIEST = datetime(2010, 1, 1, tzinfo=UTC)
 EXACT_FLOATS = 2**53
 
+# What collectors' languages make of a missing id when they turn it into text.
+_NO_ID = ("", "0", "none", "null", "undefined", "nan")
 _FLOAT = re.compile(r"\d+(?:[.,]\d+|(?:[.,]\d+)?[eE]\+\d+)")
 
 
@@ -146,6 +148,6 @@ class ScrapeResult(BaseModel):
 
     @model_validator(mode="after")
     def _blank_id_is_unknown(self) -> Self:
-        if self.external_id in ("", "0"):
+        if self.external_id is not None and self.external_id.lower() in _NO_ID:
             self.external_id = None
         return self

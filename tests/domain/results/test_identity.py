@@ -142,3 +142,12 @@ async def test_a_waiting_job_follows_its_profiles_rename(queue):
     await queue.settle()
 
     assert (await queue.lease()).payload["handle"] == "anna.new"
+
+
+@pytest.mark.parametrize("written", ["", 0, "None", "null", "undefined", "NaN"])
+async def test_a_missing_id_that_was_turned_into_text_is_unknown(queue, written):
+    anna = await queue.imported("anna", external_id="1", followers_count=1)
+
+    anna = await queue.scraped(anna, external_id=written, followers_count=2)
+
+    assert (anna.external_id, anna.followers_count, anna.pause_reason) == ("1", 2, None)
