@@ -34,7 +34,7 @@ def test_a_dropped_csv_becomes_profiles_through_a_rate_limit(postbox, extension,
     slider = section(page, "Related profiles")
     expect(slider.locator(".handle")).to_have_text(["@oat", "@spelt"])
     chart = section(page, "Followers")
-    expect(chart).to_contain_text("One count so far: 12,000")
+    expect(chart).to_contain_text("One count in this range: 12,000")
 
     # A chart needs two days, so the first count becomes yesterday's.
     postbox.sql("UPDATE daily_metrics SET date = date - 1")
