@@ -4,7 +4,7 @@ from api.profiles.types import Profile
 from api.profiles.visibility import is_listed
 
 # For the cost limit, one search is worth this many values.
-SEARCH_EFFORT = 10_000
+SEARCH_EFFORT = 4000
 
 
 @stored("A profile on the same topic as another.")

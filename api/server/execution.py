@@ -13,12 +13,12 @@ from api.access import Caller
 from api.callers import count_time, unauthenticated
 from api.faults import Malformed
 from api.planner.operations import Operation
-from api.planner.parameters import CONTEXT, Values
+from api.planner.parameters import CONTEXT, Fetch, Values
 from api.planner.plans import Plan, Planner
 from api.planner.selections import NotAllowed
 from api.schema import schema
 from api.server.metrics import operation_seconds
-from api.server.readers import fetch
+from api.server.readers import fetch_for
 from domain.settings import settings
 
 # Preparing that takes longer than this counts against the token's rate.
@@ -34,6 +34,10 @@ class Prepared(NamedTuple):
     @property
     def is_subscription(self) -> bool:
         return self.operation.kind is OperationType.SUBSCRIPTION
+
+    @property
+    def fetch(self) -> Fetch:
+        return fetch_for(self.caller.bearer.token_id if self.caller.bearer else None)
 
     @property
     def values(self) -> Values:
@@ -73,7 +77,7 @@ def prepare(caller: Caller, request: dict[str, Any]) -> Prepared:
 async def execute(prepared: Prepared) -> bytes:
     """The JSON response to a query or mutation."""
     started = perf_counter()
-    plan, values = prepared.plan, prepared.values
+    plan, values, fetch = prepared.plan, prepared.values, prepared.fetch
     try:
         if plan.read:
             return orjson.dumps({"data": await plan.read.run(values, fetch)})

@@ -8,7 +8,6 @@ import orjson
 
 from api.roots import SENDS_STATE
 from api.server.execution import Prepared
-from api.server.readers import fetch
 from domain.storage.database import patiently
 
 # States that follow each other within this time are merged into the last.
@@ -30,7 +29,7 @@ def _source(prepared: Prepared) -> AsyncGenerator[object, None]:
 
 async def _render(prepared: Prepared, key: object) -> str | None:
     [step] = prepared.plan.steps
-    data = await patiently(lambda: step.complete(key, prepared.values, fetch))
+    data = await patiently(lambda: step.complete(key, prepared.values, prepared.fetch))
     return data and orjson.dumps({"data": {step.selected.key: data}}).decode()
 
 

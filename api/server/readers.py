@@ -6,10 +6,12 @@ They are apart from the domain's pool, so that slow queries never hold up a coll
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from functools import lru_cache, partial
 from typing import Any, cast
 
 import asyncpg
 
+from api.planner.parameters import Fetch
 from domain.settings import settings
 from domain.storage import keepalive
 from domain.storage.database import CONNECT_SECONDS, SESSION, Connection
@@ -31,8 +33,16 @@ async def connected(url: str) -> AsyncIterator[None]:
             _idle.pop().terminate()
 
 
-async def fetch(sql: str, arguments: list[Any]) -> Sequence[bytes | None]:
-    async with _free_slots:
+@lru_cache(10_000)
+def fetch_for(token_id: int | None) -> Fetch:
+    """One token gets at most half of the connections, so its slow queries hold nobody else up."""
+    return partial(_fetch, asyncio.Semaphore(settings().database_connections // 2))
+
+
+async def _fetch(
+    own_slots: asyncio.Semaphore, sql: str, arguments: list[Any]
+) -> Sequence[bytes | None]:
+    async with own_slots, _free_slots:
         while _idle and _idle[-1].is_closed():
             _idle.pop()
         connection = _idle.pop() if _idle else await _connect()
