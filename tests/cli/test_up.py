@@ -3,10 +3,10 @@ import re
 import signal
 from contextlib import contextmanager, suppress
 
-import httpx
 import psutil
 import pytest
 
+from tests.support.client import Client
 from tests.support.stack import Process, free_port, is_ready, postbox, wait_until
 
 
@@ -34,12 +34,7 @@ def up(env, port=0):
 
 
 def viewer(url, token):
-    answer = httpx.post(
-        f"{url}/graphql",
-        json={"query": "{ viewer { name } }"},
-        headers={"Authorization": f"Bearer {token}"},
-    )
-    return answer.json()["data"]["viewer"]["name"]
+    return Client(url, token)("{ viewer { name } }")["name"]
 
 
 def family(process, recursive=True):
