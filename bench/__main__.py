@@ -17,6 +17,7 @@ SUITES = (
     "reads",
     "insights",
     "rotation",
+    "scaling",
 )
 
 
