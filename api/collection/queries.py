@@ -2,12 +2,24 @@ from datetime import datetime
 
 from api.access import ADMINS, COLLECTORS, USERS, calling_collector_id
 from api.collection.types import IS_CONNECTED, Collector, CollectorJob
-from api.planner import After, Connection, First, Key, Page, Rows, Scope, column, mapped, stored
+from api.planner import (
+    After,
+    Connection,
+    First,
+    Key,
+    Page,
+    Rows,
+    Scope,
+    column,
+    mapped,
+    merged,
+    stored,
+)
 from api.roots import query
 from domain.collection.models import JobStatus, JobType
 
-# For the cost limit: a page of jobs may have to sort the whole queue.
-SORT_EFFORT = 20_000
+# For the cost limit: a rare combination of filters walks past many jobs.
+FILTER_EFFORT = 20_000
 
 
 @query(Collector, "The calling collector: a check of its token.", allow=COLLECTORS)
@@ -73,14 +85,16 @@ def jobs(
         where.append(f"{job}.handle = {mapped(handle, lambda text: text.lstrip('@').lower())}")
     if has_warnings is not None:
         where.append(f"(json_array_length({job}.warnings) > 0 IS TRUE) = {has_warnings}")
-    rows, keys = Rows(where, effort=SORT_EFFORT), [Key(f"{job}.position")]
+    keys = [Key(f"{job}.position")]
     if status == JobStatus.QUEUED:
-        pool, rank = Key(f"{job}.is_low_priority", "boolean"), Key(f"-{job}.priority", "smallint")
-        return Page(rows, [pool, rank, *keys], first, after)
-    if status not in (None, JobStatus.LEASED):
-        rows.where.append(f"{job}.finished_at IS NOT NULL")
+        keys[:0] = Key(f"{job}.is_low_priority", "boolean"), Key(f"-{job}.priority", "smallint")
+    elif status not in (None, JobStatus.LEASED):
+        where.append(f"{job}.finished_at IS NOT NULL")
         keys.insert(0, Key(f"{job}.finished_at", "timestamptz"))
-    return Page(rows, keys, first, after, descending=True)
+    page = Page(Rows(where, effort=FILTER_EFFORT), keys, first, after, status != JobStatus.QUEUED)
+    # Each type has its own range of every index.
+    ranges = [f"{job}.source = '{each}'" for each in ([type] if type else JobType)]
+    return merged(q, page, CollectorJob, ranges)
 
 
 @query(

@@ -18,6 +18,7 @@ from api.planner.declarations import (
     stored,
 )
 from api.planner.ids import Node, id_parameter, key_of
+from api.planner.merging import merged
 from api.planner.parameters import mapped
 
 __all__ = [
@@ -35,6 +36,7 @@ __all__ = [
     "id_parameter",
     "key_of",
     "mapped",
+    "merged",
     "ref",
     "resolved_field",
     "stored",

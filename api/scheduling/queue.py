@@ -4,6 +4,7 @@ from api.access import ADMINS
 from api.planner import After, Connection, First, Key, Page, Rows, Scope, column, field, stored
 from api.profiles.types import Profile
 from api.roots import query
+from domain.collection.models import JobType
 from domain.scheduling.models import DueReason
 from domain.settings import settings
 
@@ -12,7 +13,9 @@ COUNT_EFFORT = 20_000
 
 
 _QUEUED = "status = 'queued'"
-_TODAY = "finished_at >= date_trunc('day', now())"
+_TYPES = ", ".join(f"'{job_type}'" for job_type in JobType)
+# Naming every type lets the index skip the earlier days.
+_TODAY = f"source IN ({_TYPES}) AND finished_at >= date_trunc('day', now())"
 
 
 def _count(condition: str) -> str:
@@ -54,7 +57,7 @@ class QueueStatus:
 
 
 def _is_overdue(profile: str) -> str:
-    return f"{profile}.last_scraped_at::date < current_date - {settings().instagram_rotation_days}"
+    return f"{profile}.last_scraped_at < current_date - {settings().instagram_rotation_days}"
 
 
 @field(QueueStatus, int, "Tracked profiles that were last scraped more than a rotation ago.")
@@ -86,6 +89,6 @@ def queue(q: Scope) -> Rows:
     allow=ADMINS,
 )
 def overdue_profiles(q: Scope, first: First = 25, after: After = None) -> Page:
-    where = f"{q.row}.id IN (SELECT id FROM tracked_profiles p WHERE {_is_overdue('p')})"
+    where = f"{_is_overdue(q.row)} AND {q.row}.id IN (SELECT id FROM tracked_profiles)"
     keys = [Key(f"{q.row}.last_scraped_at", "timestamptz"), Key(f"{q.row}.id")]
     return Page(Rows([where], effort=COUNT_EFFORT), keys, first, after)

@@ -5,9 +5,7 @@ from typing import Annotated
 import strawberry
 
 from api.accounts.types import Workspace
-from api.planner import After, Connection, First, Key, Page, Rows, Scope, field, mapped
-from api.planner.cursors import Cursors
-from api.planner.cursors import order_by as sql_order
+from api.planner import After, Connection, First, Key, Page, Rows, Scope, field, mapped, merged
 from api.profiles.filters import planned_by_value, profiles_matching
 from api.watching.types import Watcher
 from domain.profiles.search import like_pattern, search_term
@@ -54,14 +52,6 @@ def _searched(q: Scope, page: Page, search: str) -> Page:
             AND (NOT p.is_excluded OR strpos(p.handle, {mapped(search, search_term)}) > 0)
     )"""
     where = [*page.rows.where, planned_by_value(q)]
-    ahead = " AND ".join(filter(None, [*where, Cursors(page, Watcher.__name__).condition()]))
-    found = " UNION ".join(
-        f"(SELECT * FROM watchers {q.row} WHERE {ahead} AND {matches}"
-        f" ORDER BY {sql_order(page)} LIMIT {page.first + 1})"
-        for matches in (by_name, by_profile)
-    )
-    return replace(
-        page,
-        rows=replace(page.rows, where=[*where, f"{by_name} OR {by_profile}"]),
-        scan=lambda _: Rows([], source=f"({found}) {q.row}", is_visible=True),
-    )
+    page = replace(page, rows=replace(page.rows, where=where))
+    found = merged(q, page, Watcher, (by_name, by_profile))
+    return replace(found, rows=replace(page.rows, where=[*where, f"{by_name} OR {by_profile}"]))

@@ -16,16 +16,16 @@ WITH asking AS MATERIALIZED (
     SELECT array_agg(place) AS places, array_agg(id) AS ids, count(*) FROM asking WHERE is_ready
 ), candidate AS (
     (SELECT id FROM (
-        (SELECT id, is_low_priority, priority, position FROM collector_jobs
+        (SELECT id, is_low_priority, -priority AS rank, position FROM collector_jobs
         WHERE status = 'queued' AND available_at <= (SELECT :now)
             AND source = 'watcher_import' AND (SELECT 'watcher_import' = ANY (:types))
-        ORDER BY is_low_priority, priority DESC, position)
+        ORDER BY is_low_priority, rank, position)
         UNION ALL
-        (SELECT id, is_low_priority, priority, position FROM collector_jobs
+        (SELECT id, is_low_priority, -priority AS rank, position FROM collector_jobs
         WHERE status = 'queued' AND available_at <= (SELECT :now)
             AND source = 'daily_scrape' AND (SELECT 'daily_scrape' = ANY (:types))
-        ORDER BY is_low_priority, priority DESC, position)
-        ORDER BY is_low_priority, priority DESC, position LIMIT 1000
+        ORDER BY is_low_priority, rank, position)
+        ORDER BY is_low_priority, rank, position LIMIT 1000
     ) in_order
     WHERE id IS DISTINCT FROM (SELECT :avoided))
     UNION ALL

@@ -1,8 +1,9 @@
 """Deletes old jobs, a chunk to a transaction, so that nothing waits long for a lock."""
 
 from datetime import datetime, timedelta
+from itertools import product
 
-from domain.collection.models import JobStatus
+from domain.collection.models import JobStatus, JobType
 from domain.scheduling.models import TurnOutcome
 from domain.scheduling.progress import end_turns
 from domain.settings import settings
@@ -30,6 +31,10 @@ async def prune_stale_jobs(now: datetime) -> None:
 async def delete_finished_jobs(now: datetime) -> None:
     """Keeps every job that has not taken effect yet, however old."""
     before = now - timedelta(days=settings().job_retention_days)
-    for status in (JobStatus.COMPLETED, JobStatus.FAILED, JobStatus.CANCELLED):
-        while await sql.delete_finished.run(status=status, before=before, limit=CHUNK) == CHUNK:
-            pass
+    ends = (JobStatus.COMPLETED, JobStatus.FAILED, JobStatus.CANCELLED)
+    for status, source in product(ends, JobType):
+        deleted = CHUNK
+        while deleted == CHUNK:
+            deleted = await sql.delete_finished.run(
+                status=status, source=source, before=before, limit=CHUNK
+            )

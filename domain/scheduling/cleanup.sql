@@ -10,7 +10,8 @@ RETURNING profile_id;
 -- name: delete_finished
 DELETE FROM collector_jobs WHERE id = ANY (ARRAY(
     SELECT id FROM collector_jobs job
-    WHERE status = :status AND finished_at < :before AND (result IS NULL OR stored_at IS NOT NULL)
+    WHERE status = :status AND source = :source AND finished_at < :before
+        AND (result IS NULL OR stored_at IS NOT NULL)
         AND NOT EXISTS (SELECT FROM outbox WHERE key = job.id::text OFFSET 0)
     ORDER BY finished_at LIMIT :limit
     FOR UPDATE SKIP LOCKED

@@ -16,7 +16,8 @@ UPDATE collector_jobs
 SET status = 'cancelled', finished_at = :now, error_code = 'excluded', error_message = NULL
 WHERE finished_at IS NULL AND (
     profile_id = :profile_id
-    OR (import_item_id IS NOT NULL
+    -- The concatenation keeps the planner on the index of handles.
+    OR (source || '' = 'watcher_import'
         AND handle = (SELECT handle FROM profiles WHERE id = :profile_id AND holds_handle))
 )
 RETURNING id;

@@ -21,3 +21,5 @@ $$;
 
 -- Finds the profiles that a large import brought, which join the rotation without being new.
 CREATE INDEX items_by_profile ON import_items (profile_id) WHERE status = 'succeeded';
+
+CREATE INDEX profiles_by_last_scrape ON profiles (last_scraped_at, id);
