@@ -21,6 +21,7 @@ WHERE s.ruling = 'allowed' OR NOT (k.is_function_word OR coalesce(s.is_ignored, 
 
 CREATE UNIQUE INDEX profile_links_one_per_url ON profile_links (profile_id, md5(url));
 CREATE INDEX profile_links_by_status ON profile_links (status, id);
+CREATE INDEX profile_links_by_platform ON profile_links (status, platform, id);
 
 -- The profile that a link leads to now, following renames.
 CREATE FUNCTION link_target(reviewed_target_id bigint, linked_handle text) RETURNS bigint
