@@ -51,6 +51,7 @@ QUERIES = [
         f"workspace {{ watchers {{ nodes {{ name sources {{ profile {_CARD} }} }} }} }}",
         case="watchers",
     ),
+    Operation("workspace { watchers(search: $word) { nodes { name } } }", case="search"),
     Operation("""profile(handle: $handle) {
       formerHandles exclusions postsPerWeek relatedProfilesStatus relatedProfilesCalculatedAt
       keywords { keyword } links { url target { handle } } watchers { name }
