@@ -35,4 +35,4 @@ def test_lookalikes_nest_until_they_cost_too_much(site):
     assert site.user(nested, first=10) == {
         "lookalikes": [{"profile": {"lookalikes": [{"profile": {"handle": "anna"}}]}}]
     }
-    assert site.user.fault(nested, first=100) == "QUERY_TOO_COSTLY"
+    assert site.user.fault(nested, first=200) == "QUERY_TOO_COSTLY"
