@@ -19,6 +19,8 @@ def backup(
     from cli.connection import configured_servers, data_dir, found_or_started_servers
     from cli.servers import has_database, running_servers
 
+    if file.is_symlink() or (file.exists() and not file.is_file()):
+        raise SetupError(f"{file} is not an ordinary file. Choose another name.")
     if file.exists() and not overwrite:
         raise SetupError(f"{file} already exists. Choose another name, or pass --overwrite.")
     if not (configured_servers() or running_servers(data_dir()) or has_database(data_dir())):

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from cli.dumps import split_password
@@ -64,6 +66,19 @@ def test_an_existing_file_is_replaced_only_on_request(source, tmp_path):
     assert file.read_bytes() == b"keep"
     assert postbox("backup", file, "--overwrite", env=source.environment).returncode == 0
     assert file.read_bytes().startswith(b"PGDMP")
+
+
+def test_a_pipe_or_a_link_is_never_replaced(source, tmp_path):
+    """Such as /dev/null and /dev/stdout, which root could replace."""
+    pipe, link, file = (tmp_path / name for name in ("pipe", "link", "file"))
+    os.mkfifo(pipe)
+    file.touch()
+    link.symlink_to(file)
+    for name in (pipe, link):
+        done = postbox("backup", name, "--overwrite", env=source.environment)
+        assert "not an ordinary file" in done.stderr
+    assert pipe.is_fifo()
+    assert link.is_symlink()
 
 
 def test_a_failed_backup_keeps_the_earlier_one(databases, tmp_path):
