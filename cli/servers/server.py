@@ -53,10 +53,16 @@ class Server(ABC):
     def start(self) -> None:
         """Returns once the server answers, however long its crash recovery takes."""
         self.stop()
-        if self.log.exists() and self.log.stat().st_size > LOG_BYTES:
-            self.log.replace(self.log.with_suffix(".log.old"))
-        self.prepare()
-        self.process = self.spawn(self.folder, self.program, *self.arguments())
+        try:
+            if self.log.exists() and self.log.stat().st_size > LOG_BYTES:
+                self.log.replace(self.log.with_suffix(".log.old"))
+            self.prepare()
+            self.process = self.spawn(self.folder, self.program, *self.arguments())
+        except OSError as error:
+            raise SetupError(
+                f"{self.name} did not start ({error}). "
+                f"Check that the disk of {self.folder} is mounted, writable and not full."
+            ) from None
         while not self.is_ready():
             if not self.is_running:
                 raise self.failure()
@@ -77,10 +83,10 @@ class Server(ABC):
 
     def _leftovers(self) -> list[psutil.Process]:
         # By folder and not by a recorded process id, which may be another program's by now.
-        found = []
+        found, folder = [], str(self.folder.resolve())
         for process in psutil.process_iter():
             with suppress(psutil.Error):
-                if process.name() == self.program and process.cwd() == str(self.folder):
+                if process.name() == self.program and process.cwd() == folder:
                     found.append(process)
         return found
 

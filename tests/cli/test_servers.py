@@ -8,6 +8,7 @@ import pytest
 import redis
 
 from cli.servers import local_servers, programs, running_servers
+from cli.servers.postgres import Postgres
 from domain.errors import SetupError
 from tests.support.databases import query
 from tests.support.stack import environment, processes_in, wait_until
@@ -97,6 +98,23 @@ def test_a_stale_process_id_harms_no_other_program(folder):
         with local_servers(folder) as servers:
             assert query(servers.database_url, "SELECT 1") == [(1,)]
         assert bystander.poll() is None
+
+
+def test_a_server_left_running_is_found_behind_a_link_to_another_disk(tmp_path):
+    with local_servers(tmp_path) as servers:
+        link = servers.postgres.folder
+    link.symlink_to(link.rename(tmp_path / "moved"))
+    with local_servers(tmp_path) as servers:
+        Postgres(servers.postgres.programs, link).stop()
+        assert not servers.postgres.is_running
+
+
+def test_a_link_to_a_missing_disk_gets_no_new_database(tmp_path):
+    (tmp_path / "servers").mkdir()
+    (tmp_path / "servers/postgres").symlink_to(tmp_path / "unmounted")
+    with pytest.raises(SetupError, match="PostgreSQL did not start"), local_servers(tmp_path):
+        pass
+    assert not (tmp_path / "unmounted").exists()
 
 
 def test_a_server_that_cannot_start_says_why(folder):
