@@ -35,6 +35,11 @@ async def postgres(url: str) -> AsyncIterator[Connection]:
                 f"The database's encoding is {encoding}. Use one created with ENCODING 'UTF8'."
             )
         yield connection
+    except asyncpg.InsufficientPrivilegeError as error:
+        raise SetupError(
+            f"PostgreSQL refused Postbox ({error.message}). "
+            "Name the user who owns the database and its tables in POSTBOX_DATABASE_URL."
+        ) from None
     finally:
         await connection.close()
 

@@ -71,6 +71,14 @@ def test_the_database_is_from_a_newer_version(databases, command):
     assert "newer version" in refusal(command, env=urls.environment)
 
 
+def test_the_user_may_not_read_the_tables(working):
+    url = working["POSTBOX_DATABASE_URL"]
+    stranger = url + ("&" if "?" in url else "?") + "role=pg_monitor"
+    assert "permission denied" in refusal(
+        "migrate", env=working | {"POSTBOX_DATABASE_URL": stranger}
+    )
+
+
 def test_the_database_belongs_to_another_program(databases):
     urls = databases.create(migrated=False)
     query(urls.database_url, "CREATE TABLE users AS SELECT 'theirs' AS name")
