@@ -53,7 +53,6 @@ async function collect(options, state, interrupted) {
     job: null,
     report: { ...job, ...outcome },
     askedAt: Date.now(),
-    setbacks: failure?.code === "TRANSIENT" ? state.setbacks + 1 : 0,
     wall: failure?.code === "LOGIN_REQUIRED" ? failure.message : null,
     wait: failure && { until: secondsFromNow(failure.waitSeconds ?? 0), reason: failure.message },
   });
@@ -82,6 +81,8 @@ async function deliver(options, state, report) {
     report: null,
     outage: null,
     wait: problem ? { until, reason: problem } : null,
+    // Counted here, since only the server can tell that a profile is unusable.
+    setbacks: "code" in report && report.code === "TRANSIENT" ? state.setbacks + 1 : 0,
     latest: `@${handle}: ${problem ?? "Collected."}`,
     ...(problem ? { failed: state.failed + 1 } : { collected: state.collected + 1 }),
   });

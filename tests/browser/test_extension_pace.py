@@ -3,7 +3,9 @@
 import time
 from itertools import pairwise
 
-from tests.browser.instagram import PLEASE_WAIT, TO_LOGIN, Answer
+import pytest
+
+from tests.browser.instagram import PLEASE_WAIT, TO_LOGIN, Answer, profile
 from tests.support.site import PROGRESS
 
 
@@ -42,12 +44,14 @@ def test_instagrams_own_wait_holds_when_the_browser_restarts(postbox, extension,
     assert gaps(instagram)[0] >= 12
 
 
-def test_it_slows_down_while_requests_keep_failing(postbox, extension, instagram):
-    instagram.answers.update({handle: [Answer(500, "")] for handle in ("rye", "spelt", "oat")})
+@pytest.mark.parametrize("answer", [Answer(500, ""), profile("another")], ids=["error", "unusable"])
+def test_it_slows_down_while_requests_keep_failing(postbox, extension, instagram, answer):
+    instagram.answers.update({handle: [answer] for handle in ("rye", "spelt", "oat")})
     postbox.finish(postbox.start_import("rye", "spelt", "oat"))
     extension.expect_counts(failed=3)
     assert postbox.finish(postbox.start_import("millet"))["succeeded"] == 1
     assert all(gap >= least for gap, least in zip(gaps(instagram), [1, 2, 4], strict=True))
+    extension.expect_counts(collected=1)
     assert extension.stored("setbacks") == 0
 
 
