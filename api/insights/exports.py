@@ -94,6 +94,8 @@ async def _metrics(
     given: QueryParams,
 ) -> Export:
     days = _day(given, "from", date.min), _day(given, "to", date.max)
+    if days[0] > days[1]:
+        raise InvalidInput("`from` is after `to`.")
     wanted = MetricRange(_key(Profile, given, "profileId"), *days)
     return await find(user_id, _key(Workspace, given, "workspaceId"), wanted)
 

@@ -3,6 +3,7 @@
 import asyncio
 import csv
 import io
+import re
 from collections.abc import AsyncGenerator, Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
@@ -18,6 +19,8 @@ sql = SqlFile(__file__)
 BATCH_ROWS = 2000
 # A spreadsheet takes a cell that begins with one of these for a formula.
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# Where Excel expects semicolons, it also begins a cell after each of them and each line break.
+_INNER_FORMULA = re.compile(r'[;\r\n](?:"")*(?=[=+\-@])')
 # Without it, Excel does not read the file as UTF-8.
 _BYTE_ORDER_MARK = "\ufeff"
 _LARGEST_ID = 2**63 - 1
@@ -118,4 +121,4 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
         ]
         for row in rows
     )
-    return text.getvalue()
+    return _INNER_FORMULA.sub(r"\g<0>'", text.getvalue())

@@ -4,8 +4,9 @@
 SELECT w.name, own.handle, 'https://www.instagram.com/' || own.handle || '/', p.title, p.bio,
     p.followers_count, p.following_count, p.post_count, p.profile_type, p.is_verified::text,
     p.is_private::text, p.language, p.country,
-    round(p.gain_7::numeric), round(p.percent_7::numeric, 2),
-    round(p.gain_30::numeric), round(p.percent_30::numeric, 2), round(p.engagement::numeric, 2),
+    -- As a numeric without decimals, 20000 would be written 2E+4.
+    p.gain_7::numeric::bigint, round(p.percent_7::numeric, 2),
+    p.gain_30::numeric::bigint, round(p.percent_30::numeric, 2), round(p.engagement::numeric, 2),
     date_trunc('second', p.last_scraped_at)::timestamp::text,
     CASE WHEN own.is_excluded THEN 'unavailable' WHEN p.pause_reason IS NOT NULL THEN 'paused'
         WHEN p.id IS NOT NULL THEN 'tracked' END,

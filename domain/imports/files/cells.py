@@ -14,6 +14,7 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 _ESCAPED = re.compile(r"""'(?=[=+\-@\t\r])(.*)|="([^"]*)\"""", re.DOTALL)
+_ESCAPED_WITHIN = re.compile(r"""([;\r\n]"*)'(?=[=+\-@])""")
 _TERM = r'"[^"]*"|\$?[A-Z]{1,3}\d+'
 _HYPERLINK = re.compile(rf"\s*HYPERLINK\(\s*((?:{_TERM})(?:\s*&\s*(?:{_TERM}))*)\s*[,;)]", re.I)
 
@@ -49,6 +50,8 @@ def is_placeholder(text: str) -> bool:
 
 def unescaped(text: str) -> str:
     """Without what keeps a spreadsheet from calculating with it: '@anna and ="007"."""
+    if "'" in text:
+        text = _ESCAPED_WITHIN.sub(r"\1", text)
     match = _ESCAPED.fullmatch(text)
     return (match[1] or match[2]) if match else text
 

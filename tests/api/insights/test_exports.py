@@ -75,7 +75,7 @@ def test_text_that_looks_like_a_formula_stays_text(site):
 
     exported = rows(site.user, "watchers")
     assert {(row["title"], row["bio"]) for row in exported} == {(f"'{b}", f"'{b}") for b in bios}
-    assert {row["name"] for row in exported} == {"'\t=1", "'\r=1"}
+    assert {row["name"] for row in exported} == {"'\t=1", "'\r'=1"}
 
 
 def test_the_watchers_export_imports_again(site):
@@ -190,6 +190,7 @@ def test_exports_are_for_a_workspaces_members(site, name):
         ("daily-metrics", {"from": "May"}, "`from`"),
         ("watchers", {"workspace_id": "Workspace_1"}, "workspaceId"),
         ("failed-rows", {}, "runId"),
+        ("post-metrics", {"from": "2026-02-02", "to": "2026-02-01"}, "`from` is after `to`"),
     ],
 )
 def test_a_bad_parameter_is_named(site, name, parameters, cause):
@@ -229,3 +230,22 @@ def test_the_command_writes_the_same_file(site, tmp_path):
     )
     assert (refused.returncode, refused.stderr) == (1, "There is no such import run.\n")
     assert [path.stat().st_size > 0 for path in tmp_path.iterdir()] == [True]
+
+
+def test_a_round_gain_is_written_in_full(site):
+    track(site, anna={30: 1_000_000, 7: 1_030_000, 0: 1_020_000})
+
+    [row] = rows(site.user, "watchers")
+    assert (row["gain_7_days"], row["gain_30_days"]) == ("-10000", "20000")
+
+
+def test_no_formula_begins_where_a_spreadsheet_splits_at_semicolons(site):
+    name = 'a;=1+1;"=2"'
+    site.watch(result("anna", title="b;@SUM(1)", bio='c\n=1+1\n-1\n"+1"\nd-e'), name=name)
+    file = download(site.user, "watchers").content
+
+    split = csv.reader(io.StringIO(file.decode("utf-8-sig"), newline=""), delimiter=";")
+    assert [cell for row in split for cell in row if cell.startswith(tuple("=+-@"))] == []
+    site.finish(site.outsider.upload(IMPORT, "watchers.csv", file)["run"], site.outsider)
+    [watcher] = site.outsider(WATCHERS)["workspaces"][0]["watchers"]["nodes"]
+    assert watcher["name"] == name
