@@ -1,5 +1,6 @@
 """Which changes a stored result brings."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 
 from domain.insights.feed import Change
@@ -14,6 +15,8 @@ sql = SqlFile(__file__)
 JUMP_FOLLOWERS = 100
 JUMP_DAILY_SHARE = 0.01
 JUMP_PACE = 5
+# So many posts may be pinned above the newest.
+PINNED_POSTS = 3
 
 _TEXTS = {
     "handle": ChangeKind.RENAMED,
@@ -38,6 +41,7 @@ async def notice_changes(updates: Sequence[ProfileUpdate]) -> list[Change]:
             "scraped_before": before.last_scraped_at,
             "had_no_posts": before.post_count == 0,
             "new_post_ids": update.new_post_ids,
+            "unpinned": update.post_codes[PINNED_POSTS:],
         }
         for before, update in known
         if update.is_latest and before.last_scraped_at
@@ -55,7 +59,7 @@ def _differences(before: ProfileState, update: ProfileUpdate) -> Iterator[Change
     after, at = update.after, update.scraped_at
     for name, kind in _TEXTS.items():
         old, new = getattr(before, name), getattr(after, name)
-        if old is not None and old != new:
+        if old is not None and old != new and _as_read(old) != _as_read(new):
             yield Change(after.id, kind, at, old, new)
     for name, kinds in _FLAGS.items():
         old, new = getattr(before, name), getattr(after, name)
@@ -65,3 +69,8 @@ def _differences(before: ProfileState, update: ProfileUpdate) -> Iterator[Change
         yield Change(after.id, ChangeKind.PAUSED, at, after=after.pause_reason)
     elif before.pause_reason and not after.pause_reason:
         yield Change(after.id, ChangeKind.RESUMED, at)
+
+
+def _as_read(text: str) -> list[str]:
+    """Collectors differ in the spacing and the encoding of accents that they deliver."""
+    return unicodedata.normalize("NFC", text).split()

@@ -2,7 +2,7 @@
 WITH scrapes AS (
     SELECT * FROM json_to_recordset(:scrapes) AS given (
         profile_id bigint, scraped_at timestamptz, scraped_before timestamptz,
-        had_no_posts boolean, new_post_ids bigint[]
+        had_no_posts boolean, new_post_ids bigint[], unpinned text[]
     )
 ) (
     SELECT profile_id, 'follower_jump', scraped_at, old.followers::text, new.followers::text,
@@ -29,12 +29,18 @@ WITH scrapes AS (
         WHERE profile_id = scrapes.profile_id AND id <> ALL (new_post_ids)
         ORDER BY coalesce(taken_at, 'epoch') DESC LIMIT 1
     ) known ON true, LATERAL (
-        SELECT id, taken_at FROM posts WHERE id = ANY (new_post_ids) OFFSET 0
+        SELECT id, code, taken_at FROM posts WHERE id = ANY (new_post_ids) OFFSET 0
     ) post
     WHERE new_post_ids <> '{}' AND coalesce(
         post.taken_at > least(known.taken_at, scraped_before)
             OR (had_no_posts AND known.id IS NULL),
-        known.id IS NOT NULL
+        -- Without a time, its place tells: what stands below a known post is older.
+        known.id IS NOT NULL AND NOT EXISTS (
+            SELECT FROM posts above
+            WHERE above.profile_id = scrapes.profile_id AND above.id <> ALL (new_post_ids)
+                AND above.code = ANY (unpinned[1 : array_position(unpinned, post.code)])
+            OFFSET 0
+        )
     )
     ORDER BY post.taken_at, post.id
 );

@@ -52,6 +52,8 @@ class ProfileUpdate:
     scraped_at: datetime
     # The posts that this result was the first to bring.
     new_post_ids: list[int] = field(default_factory=list)
+    # If there are any: all of the result's posts, in the order listed.
+    post_codes: list[str] = field(default_factory=list)
 
     @property
     def is_latest(self) -> bool:

@@ -4,7 +4,7 @@ from datetime import datetime
 from uuid import UUID
 
 from domain.insights import upkeep as insights
-from domain.posts.storing import save_posts
+from domain.posts.storing import post_code, save_posts
 from domain.profiles.identity import Registry
 from domain.profiles.merging import merge
 from domain.profiles.scrape import ScrapeResult
@@ -57,8 +57,19 @@ async def _save_round(registry: Registry, scrapes: list[Scrape], now: datetime) 
 
     # A profile can also change without a scrape of its own, by losing its handle.
     scraped_at = {scrape.profile_id: scrape.result.scraped_at for scrape in scrapes}
+    codes = {
+        id: [post_code(post["shortcode"]) for post in result.recent_posts]
+        for id, _, result in scrapes
+        if id in new_posts
+    }
     updates = [
-        ProfileUpdate(before, registry.by_id[id], scraped_at.get(id, now), new_posts.get(id, []))
+        ProfileUpdate(
+            before,
+            registry.by_id[id],
+            scraped_at.get(id, now),
+            new_posts.get(id, []),
+            codes.get(id, []),
+        )
         for id, before in registry.before.items()
     ]
     await note_found([update for update in updates if update.after.id in scraped_at])

@@ -226,3 +226,22 @@ def test_a_subscription_refuses_a_foreign_workspace_and_a_bad_cursor(site):
         with site.user.socket() as socket:
             socket.send(type="subscribe", id="1", payload={"query": FOLLOW, "variables": variables})
             assert socket.receive()["payload"][0]["extensions"]["code"] == code
+
+
+def test_a_post_without_a_time_is_not_new_for_coming_into_view_at_the_end(site):
+    def listing(days, codes):
+        return result("anna", days, recent_posts=[{"shortcode": code} for code in codes])
+
+    [id] = site.watch(listing(3, "PQRcde"))
+    site.scrape(id, listing(2, "PQRdef"))  # c was deleted
+    site.scrape(id, listing(1, "PQRbdefgh"))
+    site.scrape(id, listing(0, "PQRa"))  # only pinned posts stand before it
+
+    assert changes(site, id) == [("NEW_POST", {"shortcode": code}) for code in "ba"]
+
+
+def test_the_same_text_with_other_spacing_or_encoding_is_no_change(site):
+    [id] = site.watch(result("anna", 2, title="Zoë", bio="One \r\ntwo\u00a0three\n"))
+    site.scrape(id, result("anna", 1, title="Zoe\u0308 ", bio="One\ntwo three"))
+
+    assert changes(site, id) == []
