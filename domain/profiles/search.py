@@ -2,9 +2,12 @@
 
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 
 import regex
 
+from domain.errors import InvalidInput
+from domain.profiles.handles import parse_handle
 from domain.profiles.state import ProfileState
 from domain.storage.sql import SqlFile
 
@@ -21,6 +24,10 @@ def fold(text: str) -> str:
 
 
 def search_term(text: str) -> str:
+    """A pasted profile address stands for its handle."""
+    if "/" in text:
+        with suppress(InvalidInput):
+            return parse_handle(text)
     return fold(text).strip().removeprefix("@")
 
 

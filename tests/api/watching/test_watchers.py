@@ -31,6 +31,7 @@ def test_watchers_are_ordered_and_found_whatever_the_case_and_accents(site):
     assert names(site, search="EMI") == names(site, search="zoe") == ["Émile 100%"]
     assert names(site, search="%") == ["Émile 100%"]
     assert names(site, search="cafe") == ["ben"]
+    assert names(site, search="https://www.instagram.com/Finn/?igsh=1") == ["finn"]
 
 
 def test_a_name_cannot_be_blank(site):
