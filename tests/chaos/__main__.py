@@ -48,7 +48,7 @@ def soak(minutes: float = 10):
     print(summary(ledger))
     if grown:
         sys.exit(f"Still growing: {', '.join(grown)}.")
-    print("Memory and connections stayed level.")
+    print(f"After warming up, no figure grew by over {soaking.SLACK:.0%} + {soaking.SLACK_UNITS}.")
 
 
 def summary(ledger):

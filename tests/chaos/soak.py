@@ -11,6 +11,8 @@ from tests.chaos.traffic import Traffic
 from tests.support.databases import query
 
 SAMPLES = 20
+# What bounded caches, a fragmenting heap and pools that breathe may add.
+SLACK, SLACK_UNITS = 0.05, 4
 CONNECTIONS = "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'postbox'"
 
 
@@ -47,5 +49,6 @@ def grown(samples):
     return [
         name
         for name in samples[0]
-        if median(s[name] for s in late) > median(s[name] for s in early) * 1.05 + 4
+        if median(s[name] for s in late)
+        > median(s[name] for s in early) * (1 + SLACK) + SLACK_UNITS
     ]
