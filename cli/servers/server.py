@@ -86,7 +86,7 @@ class Server(ABC):
         found, folder = [], str(self.folder.resolve())
         for process in psutil.process_iter():
             with suppress(psutil.Error):
-                if process.name() == self.program and process.cwd() == folder:
+                if process.name() == self.program and _working_folder(process) == folder:
                     found.append(process)
         return found
 
@@ -119,6 +119,15 @@ def make_folder(folder: Path) -> None:
         if folder.stat().st_uid != account["user"]:  # new, or copied here by root
             for path in (*folder.rglob("*"), folder):
                 os.lchown(path, *owner)
+
+
+def _working_folder(process: psutil.Process) -> str:
+    try:
+        return process.cwd()
+    except psutil.AccessDenied:
+        # In a container even root may not look into a process, but the servers' account may.
+        command = ["readlink", "-n", f"/proc/{process.pid}/cwd"]
+        return os.fsdecode(subprocess.run(command, capture_output=True, **_account()).stdout)
 
 
 def _account() -> dict[str, Any]:

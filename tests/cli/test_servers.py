@@ -106,7 +106,17 @@ def test_a_server_left_running_is_found_behind_a_link_to_another_disk(tmp_path):
     link.symlink_to(link.rename(tmp_path / "moved"))
     with local_servers(tmp_path) as servers:
         Postgres(servers.postgres.programs, link).stop()
-        assert not servers.postgres.is_running
+        wait_until(lambda: not servers.postgres.is_running)
+
+
+def test_a_server_left_running_is_found_by_a_containers_root(folder, monkeypatch):
+    def without_ptrace(process):
+        raise psutil.AccessDenied(process.pid)
+
+    monkeypatch.setattr(psutil.Process, "cwd", without_ptrace)
+    with local_servers(folder) as servers:
+        Postgres(servers.postgres.programs, servers.postgres.folder).stop()
+        wait_until(lambda: not servers.postgres.is_running)
 
 
 def test_a_link_to_a_missing_disk_gets_no_new_database(tmp_path):
