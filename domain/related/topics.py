@@ -25,7 +25,7 @@ _INSIDE = regex.compile(
 )
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**13)
 def topics_of(word: str) -> tuple[str, ...]:
     """The word must be folded."""
     entries = [word, word.removesuffix("s")]

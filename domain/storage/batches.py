@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextvars import Context
 from typing import Generic, TypeVar
 
+from domain.storage.database import is_in_transaction
+
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -14,8 +16,8 @@ MAX_BATCH = 64
 class Batcher(Generic[T, R]):
     """Nobody waits for company: calls that arrive while one batch is under way form the next.
 
-    `run` gives an answer for each call, in order. It is never part of a caller's transaction,
-    and never gets a call that was cancelled while it waited.
+    `run` gives an answer for each call, in order. It never gets a call that was cancelled while
+    it waited. A call inside a transaction runs alone, in that transaction.
     """
 
     def __init__(self, run: Callable[[list[T]], Awaitable[Sequence[R]]]) -> None:
@@ -23,13 +25,15 @@ class Batcher(Generic[T, R]):
         self._waiting: list[tuple[T, asyncio.Future[R]]] = []
         self._working: asyncio.Task[None] | None = None
 
-    def __call__(self, call: T) -> Awaitable[R]:
+    async def __call__(self, call: T) -> R:
+        if is_in_transaction():
+            return (await self._run([call]))[0]
         loop = asyncio.get_running_loop()
         answer: asyncio.Future[R] = loop.create_future()
         self._waiting.append((call, answer))
         if self._working is None or self._working.done():
             self._working = loop.create_task(self._work(), context=Context())
-        return answer
+        return await answer
 
     async def _work(self) -> None:
         while wanted := [(call, answer) for call, answer in self._waiting if not answer.done()]:

@@ -62,7 +62,11 @@ OUTAGES = (
 def is_outage(error: BaseException) -> bool:
     """Whether the database failed, as opposed to the work that it was given."""
     if isinstance(error, asyncpg.InterfaceError):
-        return any(word in str(error) for word in ("closed", "closing", "released"))
+        # Rolling back on a lost connection fails in ways of its own, which hide the loss.
+        has_hidden_one = error.__context__ is not None and is_outage(error.__context__)
+        return has_hidden_one or any(
+            word in str(error) for word in ("closed", "closing", "released")
+        )
     if isinstance(error, asyncpg.InternalClientError):
         # The server's last words have arrived on an idle connection, but not yet its end.
         return "cannot switch to state" in str(error)
@@ -169,6 +173,10 @@ def executor() -> Connection | Pool:
     """The open transaction's connection, else the pool."""
     current = _current.get()
     return current.connection if current else _pool
+
+
+def is_in_transaction() -> bool:
+    return _current.get() is not None
 
 
 def pool() -> Pool:

@@ -10,7 +10,9 @@ from domain.collection import leases
 from domain.collection.leases import NoWork
 from domain.collection.models import JobType
 from domain.errors import InvalidResult, LeaseLost
+from domain.scheduling.tracking import refresh_profile
 from domain.storage.batches import MAX_BATCH
+from domain.storage.database import transaction
 
 
 async def lease_together(queue, *collectors):
@@ -152,3 +154,13 @@ async def test_a_result_waits_alone_for_whoever_has_its_job_locked(queue, is_can
     [answer] = await asyncio.gather(waiting, return_exceptions=True)
     assert isinstance(answer, LeaseLost if is_cancelled else list)
     assert (await queue.job(anna))["status"] == ("cancelled" if is_cancelled else "completed")
+
+
+async def test_inside_a_transaction_a_lease_sees_its_jobs_and_rolls_back_with_it(queue):
+    [anna] = await queue.track("anna")
+    with pytest.raises(ZeroDivisionError):
+        async with transaction():
+            await refresh_profile(anna, queue.now)
+            await queue.complete(await queue.lease())
+            raise ZeroDivisionError
+    assert await queue.db.fetchval("SELECT count(*) FROM collector_jobs") == 0

@@ -45,6 +45,13 @@ async def test_a_task_goes_on_after_its_connection_was_cut_before_begin(db, conn
     assert in_use(db) == 0
 
 
+def test_a_failed_rollback_does_not_hide_the_outage_that_caused_it():
+    rollback = asyncpg.InterfaceError("cannot perform operation: another operation is in progress")
+    assert not database.is_outage(rollback)
+    rollback.__context__ = asyncpg.InternalClientError("cannot switch to state 21")
+    assert database.is_outage(rollback)
+
+
 async def test_a_tcp_connection_gives_up_on_a_silent_host():
     with socket.create_server(("127.0.0.1", 0)) as server:
         _, writer = await asyncio.open_connection(*server.getsockname())
