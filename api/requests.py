@@ -1,9 +1,9 @@
 """What every HTTP endpoint does first: find the caller, and read a bounded body."""
 
-from typing import Any
+from typing import Any, cast
 
 import orjson
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.types import Message, Receive
 
 from api.access import Caller
@@ -25,17 +25,33 @@ def _too_large(limit: int) -> Fault:
     return Malformed(f"The request is over the limit of {limit >> 10:,} KiB.", status=413)
 
 
+def header(request: Request, name: bytes) -> str:
+    """Empty if it is absent."""
+    for given, value in request.scope["headers"]:
+        if given == name:
+            return cast(str, value.decode("latin-1"))
+    return ""
+
+
+async def read_body(request: Request) -> bytes:
+    chunks = []
+    while (message := await request.receive())["type"] == "http.request":
+        chunks.append(message["body"])
+        if not message["more_body"]:
+            return b"".join(chunks)
+    raise ClientDisconnect
+
+
 async def admit(request: Request) -> tuple[Caller, Request]:
     """The caller, and the request with a body that cannot pass their limit."""
 
     async def has_left() -> bool:
         return is_draining or await request.is_disconnected()
 
-    headers = request.headers
-    bearer = await authenticate(headers.get("authorization"))
+    bearer = await authenticate(header(request, b"authorization"))
     count_request(bearer)
     limit = MAX_BODY_BYTES if bearer else MAX_ANONYMOUS_BODY_BYTES
-    if (length := headers.get("content-length")) is None:
+    if not (length := header(request, b"content-length")):
         request = Request(request.scope, _bounded(request.receive, limit))
     elif int(length) > limit:
         raise _too_large(limit)

@@ -1,49 +1,58 @@
 """Plain HTTP routes beside GraphQL. They fail with `{error: {code, message}}`."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 
 import orjson
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from api.access import Caller, Role
 from api.callers import unauthenticated
 from api.faults import Fault, FaultCode
 from api.masking import as_fault
 from api.requests import admit
+from api.responses import JsonResponse
 from domain.errors import DomainError, ErrorCode
 
-Handler = Callable[[Caller, Request], Awaitable[Response]]
+Handler = Callable[[Caller, Request], Awaitable[ASGIApp]]
 
 _STATUSES = {ErrorCode.NOT_FOUND: 404, ErrorCode.LEASE_LOST: 409, ErrorCode.TOO_LARGE: 413}
 
 
 def route(method: str, path: str, handle: Handler, *, allow: frozenset[Role]) -> Route:
-    async def endpoint(request: Request) -> Response:
+    return Route(path, _Endpoint(handle, allow), methods=[method])
+
+
+@dataclass(frozen=True)
+class _Endpoint:
+    handle: Handler
+    allow: frozenset[Role]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            caller, request = await admit(request)
+            caller, request = await admit(Request(scope, receive))
             if caller.bearer is None:
                 raise unauthenticated()
-            if caller.role not in allow:
+            if caller.role not in self.allow:
                 raise Fault(FaultCode.FORBIDDEN, "This token may not use this route.")
-            return await handle(caller, request)
-        except DomainError as error:
-            return _error(error.code.name, error.message, _STATUSES.get(error.code, 422))
+            response = await self.handle(caller, request)
         except ClientDisconnect:
-            return Response(status_code=400)
+            return
+        except DomainError as error:
+            response = _error(error.code.name, error.message, _STATUSES.get(error.code, 422))
         except Exception as error:
             fault = as_fault(error)
-            return _error(fault.code.name, fault.message, fault.status, fault.headers)
-
-    return Route(path, endpoint, methods=[method])
+            response = _error(fault.code.name, fault.message, fault.status, fault.headers)
+        await response(scope, receive, send)
 
 
 def json_response(
     body: object, status: int = 200, headers: dict[str, str] | None = None
-) -> Response:
-    return Response(orjson.dumps(body), status, headers, "application/json")
+) -> ASGIApp:
+    return JsonResponse(orjson.dumps(body), status, headers)
 
 
-def _error(code: str, message: str, status: int, headers: dict[str, str] | None = None) -> Response:
+def _error(code: str, message: str, status: int, headers: dict[str, str] | None = None) -> ASGIApp:
     return json_response({"error": {"code": code, "message": message}}, status, headers)

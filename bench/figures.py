@@ -1,5 +1,6 @@
 """A measured figure beside its peer's or its limit. A ratio above 1 means that we are better."""
 
+import math
 from collections.abc import Callable
 from statistics import median
 from typing import NamedTuple
@@ -40,8 +41,8 @@ def plain(name: str, ours: float, unit: str) -> Figure:
 
 
 def percentile(seconds: list[float], share: float) -> float:
-    """In milliseconds."""
-    return 1000 * sorted(seconds)[min(int(share * len(seconds)), len(seconds) - 1)]
+    """By nearest rank, in milliseconds."""
+    return 1000 * sorted(seconds)[math.ceil(share * len(seconds)) - 1]
 
 
 def alternating(*contenders: Callable[[], float]) -> list[float]:

@@ -23,7 +23,7 @@ from starlette.routing import Match
 from typer.main import get_command
 from typer.testing import CliRunner
 
-from api.server.app import create_app
+from api.server.app import ROUTES as SERVED
 from bench import operations, scene
 from bench.figures import ROUNDS, Figure, at_most, plain
 from bench.operations import Operation
@@ -77,7 +77,7 @@ def untimed() -> list[str]:
     ]
     missing += [
         str(route)
-        for route in create_app("", "").routes
+        for route in SERVED
         if not any(route.matches(request)[0] == Match.FULL for request in requests)
     ]
     commands = {

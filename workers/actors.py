@@ -26,6 +26,11 @@ TASKS: dict[str, list[Task]] = {
     queues.AI_KEYWORDS: [task for task in related.TASKS if task.topic == Topic.AI_KEYWORDS],
 }
 
+# Nobody is waiting for these. Their statements would compete with storing a burst of results, so
+# they give way to it, but only for so long before each batch.
+BACKGROUND = (Topic.RELATED, Topic.RESCORE, Topic.LOOKALIKES)
+GIVE_WAY_SECONDS = 10
+
 # A message that nobody has picked up by then, say because its worker died, is sent again.
 RESEND_MILLISECONDS = 2000
 
@@ -62,6 +67,8 @@ class TopicActor:
         try:
             while self._has_more and not self._stop.is_set():
                 self._has_more = False
+                if self.topic in BACKGROUND:
+                    await self._give_way_to_results()
                 if await outbox.work_off(self._task, clock.now()):
                     self._has_more = True
         except Exception as error:
@@ -70,3 +77,10 @@ class TopicActor:
                 log.exception("batch failed", topic=self.topic.value)
         finally:
             self._is_working = False
+
+    async def _give_way_to_results(self) -> None:
+        deadline = self._loop.time() + GIVE_WAY_SECONDS
+        while self._loop.time() < deadline and not self._stop.is_set():
+            if not await outbox.is_behind(settling.TASK):
+                return
+            await asyncio.sleep(0.25)

@@ -36,7 +36,9 @@ class _Broker(RedisBroker):
 
 def work(database_url: str, redis_url: str, queue_names: list[str]) -> None:
     """Returns after SIGTERM or SIGINT, once the batches under way are done."""
+    # Spare the cycle collector what lives as long as the process, and what dies within a batch.
     gc.freeze()
+    gc.set_threshold(20_000)
     uvloop.run(_work(database_url, redis_url, queue_names))
 
 

@@ -6,9 +6,10 @@ from uuid import UUID
 from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.types import ASGIApp
 
 from api.access import COLLECTORS, Caller
-from api.requests import json_object
+from api.requests import json_object, read_body
 from api.routes import json_response, route
 from api.scalars import format_moment
 from domain import clock
@@ -38,14 +39,14 @@ class FailBody(BaseModel):
     error_message: str | None = None
 
 
-async def lease(caller: Caller, request: Request) -> Response:
+async def lease(caller: Caller, request: Request) -> ASGIApp:
     answer = await _lease(caller, await _body(request, LeaseBody))
     if isinstance(answer, NoWork):
         return Response(status_code=204, headers={"Retry-After": str(answer.retry_after_seconds)})
     return json_response({"job": _leased_job(answer)})
 
 
-async def complete(caller: Caller, request: Request) -> Response:
+async def complete(caller: Caller, request: Request) -> ASGIApp:
     body = await _body(request, CompleteBody)
     lease_id = _lease_id(request, body.lease_id)
     warnings = await completion.complete(
@@ -60,7 +61,7 @@ async def complete(caller: Caller, request: Request) -> Response:
     return json_response({**answer, "next": _leased_job(following)})
 
 
-async def fail(caller: Caller, request: Request) -> Response:
+async def fail(caller: Caller, request: Request) -> ASGIApp:
     body = await _body(request, FailBody)
     lease_id = _lease_id(request, body.lease_id)
     code, message = FailureCode.__members__.get((body.error_code or "").upper()), body.error_message
@@ -76,7 +77,7 @@ async def fail(caller: Caller, request: Request) -> Response:
 
 
 async def _body(request: Request, model: type[B]) -> B:
-    content = await request.body()
+    content = await read_body(request)
     try:
         return model.model_validate(json_object(content) if content else {})
     except ValidationError as invalid:

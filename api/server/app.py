@@ -2,22 +2,23 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from starlette.applications import Starlette
-from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
-from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from api.collection.routes import COLLECTOR_ROUTES
 from api.dashboard import DASHBOARD_ROUTES
 from api.insights.exports import EXPORT_ROUTES
 from api.server import origins, readers, streams
 from api.server.health import HEALTH_ROUTES
-from api.server.http import GraphQLEndpoint
-from api.server.sockets import SocketMiddleware
+from api.server.http import serve_request
+from api.server.sockets import serve_socket
 from domain import background
 from domain.storage import database, signals
 
+ROUTES = [*COLLECTOR_ROUTES, *EXPORT_ROUTES, *HEALTH_ROUTES, *DASHBOARD_ROUTES]
 
-def create_app(database_url: str, redis_url: str) -> Starlette:
+
+def create_app(database_url: str, redis_url: str) -> ASGIApp:
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         async with (
@@ -28,20 +29,28 @@ def create_app(database_url: str, redis_url: str) -> Starlette:
         ):
             yield
 
-    sockets = Middleware(SocketMiddleware, path="/graphql")
-    cors = Middleware(
-        CORSMiddleware,
+    others = Starlette(routes=ROUTES, lifespan=lifespan)
+
+    async def route(scope: Scope, receive: Receive, send: Send) -> None:
+        """GraphQL goes ahead of the router, whose layers would add to every query and frame."""
+        if scope.get("path") not in ("/graphql", "/graphql/"):
+            await others(scope, receive, send)
+        elif scope["type"] == "websocket":
+            await serve_socket(scope, receive, send)
+        else:
+            await serve_request(scope, receive, send)
+
+    route_with_cors = CORSMiddleware(
+        route,
         allow_origins=origins.listed(),
         allow_origin_regex=origins.EXTENSIONS.pattern,
         allow_methods=["GET", "POST"],
         allow_headers=["*"],
         expose_headers=["Retry-After", "Content-Disposition"],
     )
-    routes = [
-        Route("/graphql", GraphQLEndpoint(), methods=["GET", "POST"]),
-        *COLLECTOR_ROUTES,
-        *EXPORT_ROUTES,
-        *HEALTH_ROUTES,
-        *DASHBOARD_ROUTES,
-    ]
-    return Starlette(routes=routes, middleware=[sockets, cors], lifespan=lifespan)
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        is_from_page = b"origin" in dict(scope.get("headers", ()))
+        await (route_with_cors if is_from_page else route)(scope, receive, send)
+
+    return app

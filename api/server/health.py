@@ -6,6 +6,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import ASGIApp
 
 from api import requests
 from api.access import ADMINS, Caller
@@ -15,11 +16,11 @@ from domain import clock
 from domain.storage import database, signals
 
 
-async def healthz(_: Request) -> Response:
+async def healthz(_: Request) -> ASGIApp:
     return json_response({"alive": True})
 
 
-async def readyz(_: Request) -> Response:
+async def readyz(_: Request) -> ASGIApp:
     """Redis is reported but not required: without it, reads, leases and completions go on."""
     try:
         async with asyncio.timeout(database.CONNECT_SECONDS):
@@ -32,7 +33,7 @@ async def readyz(_: Request) -> Response:
     return json_response({"database": has_database, "redis": signals.is_connected}, status)
 
 
-async def metrics(caller: Caller, request: Request) -> Response:
+async def metrics(caller: Caller, request: Request) -> ASGIApp:
     await read_backlogs(clock.now())
     return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
 

@@ -5,12 +5,12 @@ from typing import Any
 import orjson
 from graphql import OperationType
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import Response
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from api.faults import Fault, FaultCode, Malformed
 from api.masking import as_fault
-from api.requests import admit, json_object
+from api.requests import admit, header, json_object, read_body
+from api.responses import JsonResponse
 from api.server import events, uploads
 from api.server.execution import execute, prepare
 from api.server.graphiql import graphiql_page
@@ -22,22 +22,23 @@ GRAPHQL_RESPONSE = "application/graphql-response+json"
 PASSING_FAULTS = (FaultCode.RATE_LIMITED, FaultCode.UNAVAILABLE)
 
 
-class GraphQLEndpoint:
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = Request(scope, receive)
-        accept = request.headers.get("accept", "")
-        media_type = GRAPHQL_RESPONSE if GRAPHQL_RESPONSE in accept else JSON
-        try:
-            response = await _respond(request, accept, media_type)
-        except ClientDisconnect:
-            return
-        except Exception as error:
-            response = _failure(as_fault(error), accept, media_type)
-        await response(scope, receive, send)
+async def serve_request(scope: Scope, receive: Receive, send: Send) -> None:
+    request = Request(scope, receive)
+    accept = header(request, b"accept")
+    media_type = GRAPHQL_RESPONSE if GRAPHQL_RESPONSE in accept else JSON
+    try:
+        response = await _respond(request, accept, media_type)
+    except ClientDisconnect:
+        return
+    except Exception as error:
+        response = _failure(as_fault(error), accept, media_type)
+    await response(scope, receive, send)
 
 
-async def _respond(request: Request, accept: str, media_type: str) -> Response:
+async def _respond(request: Request, accept: str, media_type: str) -> ASGIApp:
     is_get = request.method != "POST"
+    if is_get and request.method not in ("GET", "HEAD"):
+        raise Malformed("Use GET or POST.", status=405)
     if is_get and "text/html" in accept and "query" not in request.query_params:
         return graphiql_page()
     caller, request = await admit(request)
@@ -52,7 +53,7 @@ async def _respond(request: Request, accept: str, media_type: str) -> Response:
             FaultCode.BAD_INPUT,
             f"A subscription needs a WebSocket, or `Accept: {events.MEDIA_TYPE}`.",
         )
-    return _response(await execute(prepared), 200, media_type)
+    return JsonResponse(await execute(prepared), media_type=media_type)
 
 
 def _takes_only_events(accept: str) -> bool:
@@ -68,15 +69,15 @@ def _from_address(request: Request) -> dict[str, Any]:
 
 
 async def _from_body(request: Request) -> dict[str, Any]:
-    content_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+    content_type = header(request, b"content-type").partition(";")[0].strip().lower()
     if content_type == JSON:
-        return json_object(await request.body())
+        return json_object(await read_body(request))
     if content_type != "multipart/form-data":
         raise Malformed(f"Send {JSON}, or multipart/form-data for a file.", status=415)
     return await uploads.read_operations(request)
 
 
-def _failure(fault: Fault, accept: str, media_type: str) -> Response:
+def _failure(fault: Fault, accept: str, media_type: str) -> ASGIApp:
     faults.labels(fault.code.name).inc()
     has_status = media_type == GRAPHQL_RESPONSE or isinstance(fault, Malformed)
     if _takes_only_events(accept):
@@ -86,10 +87,4 @@ def _failure(fault: Fault, accept: str, media_type: str) -> Response:
         has_status = True
     headers = fault.headers | ({"Allow": "GET, POST"} if fault.status == 405 else {})
     body = orjson.dumps({"errors": fault.errors})
-    return _response(body, fault.status if has_status else 200, media_type, headers)
-
-
-def _response(
-    body: bytes, status: int, media_type: str, headers: dict[str, str] | None = None
-) -> Response:
-    return Response(body, status, headers, f"{media_type}; charset=utf-8")
+    return JsonResponse(body, fault.status if has_status else 200, headers, media_type)

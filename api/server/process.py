@@ -4,31 +4,17 @@ import socket
 from contextlib import suppress
 
 import uvicorn
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from api import requests
 from api.server import streams
 from api.server.app import create_app
+from api.server.protocol import HttpProtocol
 
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024
-MAX_HEAD_BYTES = 64 * 1024
 OPEN_FILES = 65536
 DRAIN_SECONDS = 15
 # Longer than a proxy's usual 60, so that it is never we who close a connection it is reusing.
 KEEP_ALIVE_SECONDS = 75
-
-
-class _BoundedHead(HttpToolsProtocol):
-    """httptools would gather an address or headers that never end, before any token is checked."""
-
-    _head_bytes = 0
-
-    def data_received(self, data: bytes) -> None:
-        super().data_received(data)
-        is_complete = self.cycle is not None and self.cycle.scope is self.scope
-        self._head_bytes = 0 if is_complete else self._head_bytes + len(data)
-        if self._head_bytes > MAX_HEAD_BYTES and not self.transport.is_closing():
-            self.send_400_response(f"The address and headers are over {MAX_HEAD_BYTES >> 10} KiB.")
 
 
 class _DrainingServer(uvicorn.Server):
@@ -52,7 +38,7 @@ def serve(database_url: str, redis_url: str, listener: socket.socket) -> None:
     allow_many_sockets()
     config = uvicorn.Config(
         create_app(database_url, redis_url),
-        http=_BoundedHead,
+        http=HttpProtocol,
         lifespan="on",
         log_config=None,
         access_log=False,
@@ -64,6 +50,7 @@ def serve(database_url: str, redis_url: str, listener: socket.socket) -> None:
         timeout_keep_alive=KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=DRAIN_SECONDS,
     )
-    # The schema and the libraries live as long as the process; spare the collector their walk.
+    # Spare the cycle collector what lives as long as the process, and what dies within a request.
     gc.freeze()
+    gc.set_threshold(20_000)
     _DrainingServer(config).run([listener])

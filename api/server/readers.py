@@ -6,7 +6,9 @@ They are apart from the domain's pool, so that slow queries never hold up a coll
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from functools import lru_cache, partial
+from functools import lru_cache
+from itertools import zip_longest
+from time import perf_counter
 from typing import Any, cast
 
 import asyncpg
@@ -15,6 +17,14 @@ from api.planner.parameters import Fetch
 from domain.settings import settings
 from domain.storage import keepalive
 from domain.storage.database import CONNECT_SECONDS, SESSION, Connection
+
+Row = Sequence[bytes | None]
+_Joiner = tuple[list[Any], asyncio.Future[Row | None]]
+
+# A batch runs on one core of PostgreSQL's, so only reads as quick as this wait for each other.
+QUICK_SECONDS = 0.003
+MAX_JOINERS = 3
+MAX_QUICK = 100
 
 _url: str
 _free_slots: asyncio.Semaphore
@@ -33,23 +43,69 @@ async def connected(url: str) -> AsyncIterator[None]:
             _idle.pop().terminate()
 
 
+class _Reader:
+    """One token's reads. They get at most half of the connections, so that slow ones hold nobody
+    else up. Quick ones of the same statement that arrive together share a round trip."""
+
+    def __init__(self) -> None:
+        self._slots = asyncio.Semaphore(settings().database_connections // 2)
+        self._quick: set[int] = set()
+        # By statement: the reads that have joined one which is about to be sent.
+        self._joining: dict[str, list[_Joiner]] = {}
+
+    async def fetch(self, sql: str, arguments: list[Any]) -> Row:
+        if hash(sql) in self._quick:
+            joiners = self._joining.get(sql)
+            if joiners is None or len(joiners) == MAX_JOINERS:
+                row = await self._lead(sql, arguments)
+            else:
+                joiners.append((arguments, answer := asyncio.get_running_loop().create_future()))
+                row = await answer
+            if row is not None:
+                return row
+        return (await self._run(sql, [arguments]))[0]
+
+    async def _lead(self, sql: str, arguments: list[Any]) -> Row | None:
+        """If the batch fails or is cancelled, each of its reads gets None and runs alone."""
+        joiners = self._joining[sql] = []
+        rows: Sequence[Row | None] = ()
+        try:
+            try:
+                await asyncio.sleep(0)
+            finally:
+                if self._joining.get(sql) is joiners:
+                    del self._joining[sql]
+            rows = await self._run(sql, [arguments, *(given for given, _ in joiners)])
+        except Exception:
+            if not joiners:
+                raise
+        finally:
+            for (_, answer), row in zip_longest(joiners, rows[1:]):
+                if not answer.done():
+                    answer.set_result(row)
+        return rows[0] if rows else None
+
+    async def _run(self, sql: str, batch: list[list[Any]]) -> Sequence[Row]:
+        async with self._slots, _free_slots:
+            while _idle and _idle[-1].is_closed():
+                _idle.pop()
+            connection = _idle.pop() if _idle else await _connect()
+            started = perf_counter()
+            try:
+                return cast(Sequence[Row], await connection.fetchmany(sql, batch))
+            finally:
+                _idle.append(connection)
+                self._note(sql, (perf_counter() - started) / len(batch))
+
+    def _note(self, sql: str, seconds: float) -> None:
+        if len(self._quick) > MAX_QUICK:
+            self._quick.clear()
+        (self._quick.add if seconds < QUICK_SECONDS else self._quick.discard)(hash(sql))
+
+
 @lru_cache(10_000)
 def fetch_for(token_id: int | None) -> Fetch:
-    """One token gets at most half of the connections, so its slow queries hold nobody else up."""
-    return partial(_fetch, asyncio.Semaphore(settings().database_connections // 2))
-
-
-async def _fetch(
-    own_slots: asyncio.Semaphore, sql: str, arguments: list[Any]
-) -> Sequence[bytes | None]:
-    async with own_slots, _free_slots:
-        while _idle and _idle[-1].is_closed():
-            _idle.pop()
-        connection = _idle.pop() if _idle else await _connect()
-        try:
-            return cast(Sequence[bytes | None], await connection.fetchrow(sql, *arguments))
-        finally:
-            _idle.append(connection)
+    return _Reader().fetch
 
 
 async def _connect() -> Connection:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import orjson
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from api import requests
@@ -39,20 +39,8 @@ class Close(Exception):
         self.reason = reason.encode()[:123].decode(errors="ignore")
 
 
-class SocketMiddleware:
-    """Takes sockets ahead of the router, whose wrappers would add to the cost of every frame."""
-
-    def __init__(self, app: ASGIApp, path: str) -> None:
-        self._app, self._path = app, path
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "websocket" and scope["path"].rstrip("/") == self._path:
-            await _serve_socket(WebSocket(scope, receive, send), send)
-        else:
-            await self._app(scope, receive, send)
-
-
-async def _serve_socket(socket: WebSocket, send: Send) -> None:
+async def serve_socket(scope: Scope, receive: Receive, send: Send) -> None:
+    socket = WebSocket(scope, receive, send)
     if not origins.may_open_socket(socket.headers):
         await socket.close()
         return

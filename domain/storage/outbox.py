@@ -64,6 +64,11 @@ async def has_due(topic: Topic, now: datetime) -> bool:
     return bool(await sql.has_due.value(topic=topic, now=now))
 
 
+async def is_behind(task: Task) -> bool:
+    """Whether more than a batch is waiting."""
+    return bool(await sql.has_more_than.value(topic=task.topic, count=task.batch_size))
+
+
 async def work_off(task: Task, now: datetime) -> int:
     """Does one batch and returns its size. A key that fails never holds up the others."""
     async with transaction():

@@ -7,6 +7,9 @@ SELECT :topic, unnest(:keys::text[]), :priority;
 SELECT true FROM outbox WHERE topic = :topic AND (failures = 0 OR available_at <= :now)
 ORDER BY priority DESC, id LIMIT 1;
 
+-- name: has_more_than
+SELECT true FROM outbox WHERE topic = :topic ORDER BY priority DESC, id OFFSET :count LIMIT 1;
+
 -- name: claim
 -- The next entries, and with them every other waiting entry for the same keys.
 WITH next AS MATERIALIZED (

@@ -2,11 +2,10 @@
 
 import pytest
 from graphql import GraphQLObjectType
-from starlette.routing import WebSocketRoute
 
 from api.access import Role
 from api.planner.declarations import declaration_of
-from api.server.app import create_app
+from api.server.app import ROUTES as SERVED
 from tests.support.operations import ROOTS, SCHEMA, selection
 from tests.support.world import World
 
@@ -82,7 +81,6 @@ FIELDS = {
 ADMIN_FIELDS = {"CollectorJob.profile", "CollectorJob.result", "CollectorJob.storeError"}
 # The rule, and what follows the path in a good request.
 ROUTES = {
-    "/graphql": (EVERYONE, "?query={{__typename}}"),
     "/": (EVERYONE, ""),
     "/static": (EVERYONE, "/index.html"),
     "/healthz": (EVERYONE, ""),
@@ -98,9 +96,6 @@ ROUTES = {
     "/api/exports/failed-rows.csv": (MEMBERS, "?runId={runId}"),
 }
 STATUSES = {200: OK, 401: UNKNOWN, 403: FORBIDDEN, 404: NOT_FOUND}
-HTTP_ROUTES = [
-    route for route in create_app("", "").routes if not isinstance(route, WebSocketRoute)
-]
 
 
 @pytest.fixture(scope="module")
@@ -128,7 +123,7 @@ def outcomes(world, attempt, writes):
 
 def test_the_tables_name_nothing_that_is_gone():
     assert FIELDS.keys() <= set(map(str, ROOTS))
-    assert ROUTES.keys() <= {route.path for route in HTTP_ROUTES}
+    assert ROUTES.keys() <= {route.path for route in SERVED}
 
 
 @pytest.mark.parametrize("root", ROOTS, ids=str)
@@ -141,7 +136,7 @@ def test_root_field(world, root):
     assert outcomes(world, attempt, writes=root.kind == "mutation") == expected
 
 
-@pytest.mark.parametrize("route", HTTP_ROUTES, ids=lambda route: route.path)
+@pytest.mark.parametrize("route", SERVED, ids=lambda route: route.path)
 def test_route(world, route):
     expected, query = ROUTES[route.path]
     method = "GET" if "GET" in (getattr(route, "methods", None) or ["GET"]) else "POST"
