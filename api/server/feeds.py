@@ -11,7 +11,7 @@ from api.server.execution import Prepared
 from domain.storage.database import patiently
 
 # States that follow each other within this time are merged into the last.
-MERGE_SECONDS = 0.02
+MERGE_SECONDS = 0.01
 
 
 def responses(prepared: Prepared) -> AsyncGenerator[str, None]:
