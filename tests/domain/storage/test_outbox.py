@@ -94,3 +94,12 @@ async def test_a_lost_connection_costs_no_try(db):
     assert is_outage(lost.value)
     assert await OutboxEntry.all().values_list("key", "failures") == [("1", 0)]
     assert db.get_idle_size() == db.get_size()
+
+
+async def test_a_topic_is_behind_once_more_than_a_batch_waits(db):
+    pairs = task(None, batch_size=2)
+    await outbox.record(TOPIC, [1, 2])
+    await outbox.record(outbox.Topic.RESCORE, [1])
+    assert not await outbox.is_behind(pairs)
+    await outbox.record(TOPIC, [3])
+    assert await outbox.is_behind(pairs)
