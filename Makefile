@@ -8,7 +8,7 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 NODE_MODULES := node_modules/.package-lock.json
 
-.PHONY: run demo test lint format schema bench chaos soak constraints
+.PHONY: run demo test lint format schema migration bench chaos soak constraints
 .PHONY: test-browser test-clients lint-js format-js chromium
 
 run: $(VENV)/.run  ## Start Postbox; ARGS="--port 9000" passes options on
@@ -46,6 +46,9 @@ format-js: $(NODE_MODULES)
 schema: $(VENV)/.run  ## Write schema.graphql from the code
 	$(BIN)/python -m api.schema > $(VENV)/schema.graphql
 	mv $(VENV)/schema.graphql schema.graphql
+
+migration: $(VENV)/.run  ## Write a migration for changed models; NAME=what_it_does
+	$(BIN)/python -m tortoise -c domain.storage.migration_config.CONFIG makemigrations -n $(or $(NAME),change)
 
 bench: $(VENV)/.dev  ## Speed beside the peers; ARGS="--quick reads" picks a size and a suite
 	$(BIN)/python -m bench $(ARGS)

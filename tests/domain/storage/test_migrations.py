@@ -1,6 +1,7 @@
 import asyncio
 import subprocess
 import sys
+from hashlib import sha256
 
 import asyncpg
 import pytest
@@ -22,6 +23,14 @@ async def test_every_model_has_its_table_and_columns(db):
             for name, column in meta.fields_db_projection.items()
         }
         assert declared == {(row[1], row[2]) for row in rows if row[0] == meta.db_table}
+
+
+def test_the_released_migration_never_changes():
+    """Databases that have run it would not run it again. Add a new migration instead."""
+    folder = ROOT / "domain" / "migrations"
+    files = [folder / "0001_initial.py", *sorted(folder.glob("initial/*.sql"))]
+    digest = sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
+    assert digest == "22b0bedd4f99a53eb1c76c70287b9efd3d8c970565585855d9d6c3c8f7e2f963"
 
 
 async def test_two_migrators_at_once_both_succeed(databases):
