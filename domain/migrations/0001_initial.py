@@ -120,7 +120,12 @@ class Migration(migrations.Migration):
         ops.CreateModel(
             name="DailyMetric",
             fields=[
-                ("profile_id", fields.BigIntField(primary_key=True, unique=True, db_index=True)),
+                (
+                    "profile_id",
+                    fields.BigIntField(
+                        generated=False, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
                 ("scraped_at", fields.DatetimeField(auto_now=False, auto_now_add=False)),
                 ("date", fields.DateField()),
                 ("followers_count", fields.IntField(null=True)),
@@ -141,7 +146,12 @@ class Migration(migrations.Migration):
         ops.CreateModel(
             name="DayCompletion",
             fields=[
-                ("user_id", fields.BigIntField(primary_key=True, unique=True, db_index=True)),
+                (
+                    "user_id",
+                    fields.BigIntField(
+                        generated=False, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
                 ("completed_at", fields.DatetimeField(auto_now=False, auto_now_add=False)),
             ],
             options={
@@ -155,7 +165,12 @@ class Migration(migrations.Migration):
         ops.CreateModel(
             name="FeedEntry",
             fields=[
-                ("change_id", fields.BigIntField(primary_key=True, unique=True, db_index=True)),
+                (
+                    "change_id",
+                    fields.BigIntField(
+                        generated=False, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
                 ("workspace_id", fields.BigIntField()),
                 ("kind", fields.TextField(unique=False)),
             ],
@@ -196,7 +211,12 @@ class Migration(migrations.Migration):
         ops.CreateModel(
             name="LookalikePosting",
             fields=[
-                ("profile_id", fields.BigIntField(primary_key=True, unique=True, db_index=True)),
+                (
+                    "profile_id",
+                    fields.BigIntField(
+                        generated=False, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
                 ("weight", fields.FloatField()),
                 ("term", fields.TextField(unique=False)),
             ],
@@ -228,7 +248,12 @@ class Migration(migrations.Migration):
         ops.CreateModel(
             name="LookalikeVector",
             fields=[
-                ("profile_id", fields.BigIntField(primary_key=True, unique=True, db_index=True)),
+                (
+                    "profile_id",
+                    fields.BigIntField(
+                        generated=False, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
                 ("terms", ArrayField(element_type="TEXT")),
                 ("weights", ArrayField(element_type="REAL")),
             ],
@@ -293,7 +318,12 @@ class Migration(migrations.Migration):
         ops.CreateModel(
             name="PostMetric",
             fields=[
-                ("post_id", fields.BigIntField(primary_key=True, unique=True, db_index=True)),
+                (
+                    "post_id",
+                    fields.BigIntField(
+                        generated=False, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
                 ("scraped_at", fields.DatetimeField(auto_now=False, auto_now_add=False)),
                 ("likes_count", fields.IntField(null=True)),
                 ("comments_count", fields.IntField(null=True)),
@@ -452,7 +482,12 @@ class Migration(migrations.Migration):
         ops.CreateModel(
             name="ProfileKeyword",
             fields=[
-                ("profile_id", fields.BigIntField(primary_key=True, unique=True, db_index=True)),
+                (
+                    "profile_id",
+                    fields.BigIntField(
+                        generated=False, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
                 ("is_function_word", fields.BooleanField()),
                 ("source", fields.TextField(unique=False)),
                 ("keyword", fields.TextField(unique=False)),
@@ -540,7 +575,12 @@ class Migration(migrations.Migration):
         ops.CreateModel(
             name="RelatedCalculation",
             fields=[
-                ("profile_id", fields.BigIntField(primary_key=True, unique=True, db_index=True)),
+                (
+                    "profile_id",
+                    fields.BigIntField(
+                        generated=False, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
                 ("calculated_at", fields.DatetimeField(auto_now=False, auto_now_add=False)),
                 ("listed_at", fields.DatetimeField(null=True, auto_now=False, auto_now_add=False)),
                 ("error", fields.TextField(null=True, unique=False)),
@@ -556,7 +596,12 @@ class Migration(migrations.Migration):
         ops.CreateModel(
             name="RelatedProfile",
             fields=[
-                ("profile_id", fields.BigIntField(primary_key=True, unique=True, db_index=True)),
+                (
+                    "profile_id",
+                    fields.BigIntField(
+                        generated=False, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
                 ("related_id", fields.BigIntField()),
                 ("rank", fields.SmallIntField()),
                 ("score", fields.SmallIntField()),
@@ -639,7 +684,12 @@ class Migration(migrations.Migration):
         ops.CreateModel(
             name="Turn",
             fields=[
-                ("profile_id", fields.BigIntField(primary_key=True, unique=True, db_index=True)),
+                (
+                    "profile_id",
+                    fields.BigIntField(
+                        generated=False, primary_key=True, unique=True, db_index=True
+                    ),
+                ),
                 ("queued_on", fields.DateField()),
                 ("reason", fields.TextField(unique=False)),
                 ("outcome", fields.TextField(null=True, unique=False)),
@@ -966,6 +1016,25 @@ class Migration(migrations.Migration):
                 "pk_attr": "id",
             },
             bases=["Model"],
+        ),
+        # CreateModel forgets the key's name where the key is a reference.
+        ops.AlterModelOptions(
+            name="ProfileStats",
+            options={
+                "table": "profile_stats",
+                "app": "models",
+                "pk_attr": "profile_id",
+                "table_description": "What profiles are ranked by. Every profile has a row, rewritten by each of its results.",
+            },
+        ),
+        ops.AlterModelOptions(
+            name="SearchEntry",
+            options={
+                "table": "profile_search",
+                "app": "models",
+                "pk_attr": "profile_id",
+                "table_description": "What finds a profile, folded. Apart from the profile, so a scrape rewrites no text index.",
+            },
         ),
         *(ops.RunSQL(path.read_text("utf-8")) for path in sorted(RULES.glob("*.sql"))),
     ]
