@@ -1,6 +1,7 @@
 """A worker process: Dramatiq's threads, and one event loop on which their work is done."""
 
 import asyncio
+import ctypes
 import gc
 import signal
 
@@ -19,6 +20,7 @@ from workers.relay import relay
 log = structlog.get_logger()
 
 DRAIN_SECONDS = 20
+M_ARENA_MAX = -8
 # Dramatiq polls Redis. An idle queue is looked at this often: as rarely as its users can wait.
 POLL_MILLISECONDS = {
     queues.IMPORTS: 100,
@@ -39,6 +41,9 @@ def work(database_url: str, redis_url: str, queue_names: list[str]) -> None:
     # Spare the cycle collector what lives as long as the process, and what dies within a batch.
     gc.freeze()
     gc.set_threshold(20_000)
+    # glibc would give each thread a heap that keeps what its largest batch once needed.
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(M_ARENA_MAX, 1)
     uvloop.run(_work(database_url, redis_url, queue_names))
 
 

@@ -3,6 +3,7 @@
 -- Passed over are those that cool down, and those that avoid a job unless :avoided is given.
 -- Each job type has its own range of the index, so a collector never walks past jobs that it
 -- cannot take. The ranges are merged lazily, and the first jobs that can be locked are leased.
+-- Each range has a LIMIT of its own, without which PostgreSQL 15 would read and sort all of it.
 -- Arrays are passed through a SELECT, so that one plan serves batches of every size.
 WITH asking AS MATERIALIZED (
     SELECT place, given.id, avoided_job_id,
@@ -19,12 +20,12 @@ WITH asking AS MATERIALIZED (
         (SELECT id, is_low_priority, -priority AS rank, position FROM collector_jobs
         WHERE status = 'queued' AND available_at <= (SELECT :now)
             AND source = 'watcher_import' AND (SELECT 'watcher_import' = ANY (:types))
-        ORDER BY is_low_priority, rank, position)
+        ORDER BY is_low_priority, rank, position LIMIT 1000)
         UNION ALL
         (SELECT id, is_low_priority, -priority AS rank, position FROM collector_jobs
         WHERE status = 'queued' AND available_at <= (SELECT :now)
             AND source = 'daily_scrape' AND (SELECT 'daily_scrape' = ANY (:types))
-        ORDER BY is_low_priority, rank, position)
+        ORDER BY is_low_priority, rank, position LIMIT 1000)
         ORDER BY is_low_priority, rank, position LIMIT 1000
     ) in_order
     WHERE id IS DISTINCT FROM (SELECT :avoided))
