@@ -107,9 +107,8 @@ class ScrapedPost(TypedDict, total=False):
     thumbnail_url: Url
     alt_text: Prose | None
     caption: Prose | None
-    taken_at: Annotated[
-        Moment | Annotated[None, BeforeValidator(lambda given: given or None)], _FIRST_THAT_FITS
-    ]
+    # A missing time often comes as 1970. The post is still worth keeping.
+    taken_at: Annotated[Moment | _Unknown, _FIRST_THAT_FITS]
     likes_count: PostCount | None
     comments_count: PostCount | None
     likes_hidden: bool | None

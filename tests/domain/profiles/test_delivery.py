@@ -126,3 +126,9 @@ def test_a_web_profile_info_response_becomes_the_same_model():
 def test_a_response_without_a_user_is_refused():
     with pytest.raises(InvalidResult, match=r"data\.user"):
         read_delivery({"data": {"user": None}}, None, NOW)
+
+
+@pytest.mark.parametrize("time", ["1970-01-01T00:00:00.000Z", 0, "", "last week"])
+def test_a_post_with_an_impossible_time_is_kept_without_one(time):
+    delivery = read(recent_posts=[{"shortcode": "a", "taken_at": time}])
+    assert delivery.result.recent_posts == [{"shortcode": "a", "taken_at": None}]
