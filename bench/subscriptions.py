@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from statistics import median
+from uuid import uuid4
 
 import orjson
 import psutil
@@ -59,7 +60,7 @@ async def _audience(port: int, tokens: list[str], run_id: str) -> AsyncIterator[
 def _member_tokens(site: Site, sockets: int) -> list[str]:
     """One for each socket: of as many members of the workspace as the shipped limit needs."""
     each = settings().sockets_per_token
-    members = [site.add_user(f"member {sockets} {n}").token for n in range(-(-sockets // each))]
+    members = [site.add_user(uuid4().hex).token for _ in range(-(-sockets // each))]
     site.sql(
         "INSERT INTO memberships (user_id, workspace_id)"
         " SELECT users.id, workspace_id FROM users, import_runs ON CONFLICT DO NOTHING"
