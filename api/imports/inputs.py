@@ -5,7 +5,8 @@ from strawberry.file_uploads import Upload
 from api.roots import optional
 from domain.errors import InvalidInput
 from domain.imports import reading
-from domain.imports.inputs import MAX_FILE_BYTES, MAX_NAME_LENGTH, InputList, storable
+from domain.imports.inputs import MAX_FILE_BYTES, InputList, storable
+from domain.text import MAX_NAME_LENGTH
 
 
 @strawberry.input(description="Give urls or a file.")

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from domain.errors import InvalidInput, TooLarge
 from domain.profiles.handles import parse_handle
+from domain.text import MAX_NAME_LENGTH
 
 MAX_INPUTS = 100_000
 MAX_FILE_BYTES = 20 * 1024 * 1024
 MAX_TEXT_LENGTH = 500
-MAX_NAME_LENGTH = 200
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
